@@ -1,0 +1,1 @@
+"""Modules, enrichment and promoters."""

@@ -1,0 +1,24 @@
+"""The `localgrn` command."""
+
+import sys
+
+import click
+
+from localgrn.errors import InputError
+from localgrn.version import __version__
+
+INPUT_ERROR_STATUS = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, message="%(version)s")
+def app() -> None:
+    """Infer gene networks from expression data, and say in which samples each edge holds."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="localgrn")
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(INPUT_ERROR_STATUS)

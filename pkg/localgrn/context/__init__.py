@@ -1,0 +1,1 @@
+"""In which samples an edge holds."""

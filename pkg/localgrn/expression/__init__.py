@@ -1,0 +1,1 @@
+"""Reading, checking and transforming matrices, regulator lists and sample sheets."""
