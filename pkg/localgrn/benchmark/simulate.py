@@ -1,0 +1,259 @@
+"""Steady states of a made-up regulatory network, with the truth that produced them.
+
+A gene's log level is a weighted sum of Hill functions of its regulators, plus its own biological noise.
+The network has no loops, so one pass from the top layer down gives the exact steady state.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from localgrn.arrays import Array, Bools, Floats, Ints
+from localgrn.errors import InputError, some
+from localgrn.files import PathLike, whole_file
+
+Counts = Literal["none", "bulk", "sparse"]
+
+FILES = ("expression.tsv", "samples.tsv", "regulators.txt", "truth.tsv")
+MOST_VALUES = 500_000_000
+LAYERS = 3
+KNOCKED_OUT = -5.0  # in standard deviations of the unperturbed gene
+ACTIVATING_SHARE = 0.65
+GATED_SHARE = 0.3
+VALUES_PER_BLOCK = 2_000_000
+# Mean count of a typical gene, its spread over genes (log2), of sequencing depth (ln), and the dispersion.
+COUNT_MODELS = {"bulk": (300.0, 2.0, 0.3, 0.02), "sparse": (0.8, 1.2, 0.5, 0.3)}
+
+
+@dataclass(frozen=True)
+class Simulation:
+    expression: pd.DataFrame
+    """Samples x genes: log2 levels, or read counts."""
+    truth: pd.DataFrame
+    """`regulator`, `target`, `sign` and `context`: all, treated (only there) or reversed (by treatment)."""
+    samples: pd.DataFrame
+    """Indexed by sample. Only `treatment` and `knockout` have any effect."""
+    regulators: list[str]
+
+    def save(self, folder: PathLike, *, force: bool = False) -> None:
+        """Write expression.tsv (genes in rows), samples.tsv, regulators.txt and truth.tsv."""
+        paths = [Path(folder) / name for name in FILES]
+        present = [path.name for path in paths if path.exists()]
+        if present and not force:
+            raise InputError(
+                f"{folder} already holds {some(present)}. Choose another folder, or replace them with --force."
+            )
+        with whole_file(paths[0]) as path:
+            self.expression.T.to_csv(path, sep="\t", index_label="gene", lineterminator="\n")
+        with whole_file(paths[1]) as path:
+            self.samples.to_csv(path, sep="\t", lineterminator="\n")
+        with whole_file(paths[2]) as path:
+            path.write_text("".join(f"{gene}\n" for gene in self.regulators), encoding="utf-8")
+        with whole_file(paths[3]) as path:
+            self.truth.to_csv(path, sep="\t", index=False, lineterminator="\n")
+
+
+@dataclass(frozen=True)
+class _Wiring:
+    """Genes x slots. Regulators come first, layer by layer; an empty slot has weight 0."""
+
+    parents: Ints
+    control_weight: Floats
+    treated_weight: Floats
+    steepness: Floats
+    midpoint: Floats
+    gated: Bools
+    layer_ends: list[int]
+
+
+def simulate(
+    n_genes: int = 100,
+    n_samples: int = 100,
+    *,
+    n_regulators: int | None = None,
+    in_degree: float = 2.0,
+    hubs: bool = True,
+    noise: float = 0.2,
+    biological_noise: float = 0.5,
+    conditional: float = 0.0,
+    counts: Counts = "none",
+    knockouts: int = 0,
+    seed: int = 0,
+) -> Simulation:
+    """Simulate expression data from a random network.
+
+    Args:
+        n_regulators: Genes that may regulate others. Default: a fifth of the genes.
+        in_degree: The mean number of regulators of a regulated gene.
+        hubs: A few regulators have most of the targets; otherwise all have about as many.
+        noise: Measurement noise, as a share of each gene's standard deviation.
+        biological_noise: The standard deviation of a gene's own variation, over that of its regulation.
+            Unlike measurement noise it is passed on to the gene's targets.
+        conditional: The share of edges that depend on `treatment`. Half of them act only in treated
+            samples, and half change sign there.
+        counts: "bulk" or "sparse" gives negative binomial read counts with uneven depth.
+        knockouts: How many of the samples have one gene knocked out, regulators first.
+        seed: The network depends on it, but not on the noise or the number of samples.
+    """
+    n_regulators = max(1, n_genes // 5) if n_regulators is None else n_regulators
+    for name, value, low, high in (
+        ("n_genes", n_genes, 2, MOST_VALUES),
+        ("n_samples", n_samples, 2, MOST_VALUES // max(n_genes, 1)),
+        ("n_regulators", n_regulators, 1, n_genes),
+        ("in_degree", in_degree, 1, 10),
+        ("noise", noise, 0, 100),
+        ("biological_noise", biological_noise, 0, 100),
+        ("conditional", conditional, 0, 1),
+        ("knockouts", knockouts, 0, n_samples),
+        ("seed", seed, 0, 2**63),
+    ):
+        if not low <= value <= high:
+            raise InputError(f"{name} is {value}, but must be between {low:,} and {high:,}.")
+    if counts not in ("none", *COUNT_MODELS):
+        raise InputError(f"counts is {counts!r}, but must be none, bulk or sparse.")
+
+    wiring_rng, sheet_rng, biology_rng, measuring_rng = np.random.default_rng(seed).spawn(4)
+    # Ids are dealt at random, so that a gene's name says nothing about its place in the network.
+    numbers = wiring_rng.permutation(n_genes)
+    genes = np.array([f"G{number + 1:0{len(str(n_genes))}d}" for number in numbers], dtype=object)
+    wiring = _wire(wiring_rng, n_genes, n_regulators, in_degree, hubs, conditional)
+
+    sheet = _sample_sheet(sheet_rng, n_samples)
+    knocked_genes = np.arange(knockouts) % n_genes
+    knocked_samples = np.arange(n_samples - knockouts, n_samples)
+    if knockouts:
+        sheet["knockout"] = [None] * (n_samples - knockouts) + list(genes[knocked_genes])
+    treated = (sheet["treatment"] == "treated").to_numpy()
+
+    levels = _steady_states(biology_rng, wiring, treated, biological_noise, knocked_genes, knocked_samples)
+    values = _measure(measuring_rng, levels, noise, counts)
+    order = np.argsort(numbers)
+    expression = pd.DataFrame(values[order].T, index=sheet.index, columns=list(genes[order]))
+    return Simulation(expression, _truth(wiring, genes), sheet, sorted(genes[:n_regulators]))
+
+
+def _wire(
+    rng: np.random.Generator,
+    n_genes: int,
+    n_regulators: int,
+    in_degree: float,
+    hubs: bool,
+    conditional: float,
+) -> _Wiring:
+    first = max(1, n_regulators // 2)
+    ends = sorted({*np.linspace(first, n_regulators, LAYERS).astype(int).tolist(), n_genes})
+    appeal = 1 / (1 + rng.permutation(n_regulators)) ** 0.9 if hubs else np.ones(n_regulators)
+    wanted = 1 + rng.poisson(in_degree - 1, n_genes)
+    parents = np.zeros((n_genes, wanted.max()), dtype=np.int64)
+    for start, end in pairwise(ends):
+        above = appeal[:start]
+        parents[start:end] = rng.choice(len(above), (end - start, parents.shape[1]), p=above / above.sum())
+    used = np.arange(parents.shape[1]) < wanted[:, None]
+    used[:first] = False
+    for slot in range(1, parents.shape[1]):
+        used[:, slot] &= (parents[:, :slot] != parents[:, [slot]]).all(axis=1)
+
+    signs = np.where(rng.random(used.shape) < ACTIVATING_SHARE, 1.0, -1.0)
+    weight = used * signs * rng.uniform(0.6, 1.4, used.shape)
+    weight /= np.maximum(np.linalg.norm(weight, axis=1, keepdims=True), np.finfo(float).tiny)
+    steepness = rng.uniform(0.4, 1.2, used.shape)
+    midpoint = rng.normal(0, 0.4, used.shape)
+    gated = (rng.random(n_genes) < GATED_SHARE) & used[:, 1:2].any(axis=1)
+
+    switched = rng.permutation(np.flatnonzero(used))[: round(conditional * used.sum())]
+    control_weight, treated_weight = weight.copy(), weight.copy()
+    control_weight.flat[switched[0::2]] = 0
+    treated_weight.flat[switched[1::2]] *= -1
+    return _Wiring(parents, control_weight, treated_weight, steepness, midpoint, gated, ends)
+
+
+def _sample_sheet(rng: np.random.Generator, n_samples: int) -> pd.DataFrame:
+    def balanced(*labels: str) -> list[str]:
+        return [labels[i % len(labels)] for i in rng.permutation(n_samples)]
+
+    names = [f"S{i + 1:0{len(str(n_samples))}d}" for i in range(n_samples)]
+    columns = {
+        "batch": balanced("b1", "b2", "b3"),
+        "treatment": balanced("control", "treated"),
+        "strain": balanced("north", "south"),
+        "age": rng.uniform(20, 70, n_samples).round(),
+    }
+    return pd.DataFrame(columns, index=pd.Index(names, name="sample"))
+
+
+def _steady_states(
+    rng: np.random.Generator,
+    wiring: _Wiring,
+    treated: Bools,
+    biological_noise: float,
+    knocked_genes: Ints,
+    knocked_samples: Ints,
+) -> Floats:
+    """Genes x samples, each gene with a standard deviation near 1."""
+    levels = rng.standard_normal((len(wiring.parents), len(treated)))
+    step = max(1, VALUES_PER_BLOCK // len(treated))
+    start = 0
+    for end in wiring.layer_ends:
+        for low in range(start, end, step) if start else ():
+            rows = np.arange(low, min(low + step, end))
+            regulation = _regulation(wiring, rows, levels, treated)
+            levels[rows] = (regulation + biological_noise * levels[rows]) / np.hypot(1, biological_noise)
+        here = (start <= knocked_genes) & (knocked_genes < end)
+        levels[knocked_genes[here], knocked_samples[here]] = KNOCKED_OUT
+        start = end
+    return levels
+
+
+def _regulation(wiring: _Wiring, rows: Ints, levels: Floats, treated: Bools) -> Floats:
+    def response(genes: Ints, slot: int) -> Floats:
+        """A Hill function of a concentration is a hyperbolic tangent of its logarithm."""
+        steepness = wiring.steepness[genes, slot, None]
+        bound = np.tanh(
+            steepness * (levels[wiring.parents[genes, slot]] - wiring.midpoint[genes, slot, None])
+        )
+        return np.asarray(bound * np.sqrt(1 + 1.4 * steepness**2) / steepness)  # about unit variance
+
+    def effect(genes: Ints, slot: int) -> Floats:
+        weights = wiring.treated_weight[genes, slot, None], wiring.control_weight[genes, slot, None]
+        return np.asarray(np.where(treated, *weights) * response(genes, slot))
+
+    total = np.zeros((len(rows), len(treated)))
+    for slot in range(wiring.parents.shape[1]):
+        filled = wiring.treated_weight[rows, slot] != 0
+        total[filled] += effect(rows[filled], slot)
+    # Two regulators that cooperate: each has more effect when the other pushes the same way.
+    gated = wiring.gated[rows]
+    total[gated] += 0.5 * effect(rows[gated], 0) * effect(rows[gated], 1)
+    return total
+
+
+def _measure(rng: np.random.Generator, levels: Floats, noise: float, counts: Counts) -> Floats | Ints:
+    n_genes, n_samples = levels.shape
+    standing = rng.standard_normal((n_genes, 1))
+    spread = rng.uniform(0.6, 1.4, (n_genes, 1))
+    levels += noise * levels.std(axis=1, keepdims=True) * rng.standard_normal(levels.shape)
+    levels *= spread
+    if counts == "none":
+        return np.asarray((levels + 8 + 1.5 * standing).round(4))
+    typical, gene_spread, depth_spread, dispersion = COUNT_MODELS[counts]
+    means = typical * np.exp2(np.minimum(levels + gene_spread * standing, 30))
+    means *= rng.lognormal(0, depth_spread, n_samples)
+    return rng.poisson(rng.gamma(1 / dispersion, means * dispersion))
+
+
+def _truth(wiring: _Wiring, genes: Array) -> pd.DataFrame:
+    edges = np.nonzero(wiring.treated_weight)
+    control, treated = wiring.control_weight[edges], wiring.treated_weight[edges]
+    truth = pd.DataFrame(
+        {
+            "regulator": genes[wiring.parents[edges]].tolist(),
+            "target": genes[edges[0]].tolist(),
+            "sign": np.sign(np.where(control == 0, treated, control)).astype(int),
+            "context": np.select([control == 0, control != treated], ["treated", "reversed"], "all").tolist(),
+        }
+    )
+    return truth.sort_values(["regulator", "target"], ignore_index=True)
