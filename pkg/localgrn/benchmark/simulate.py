@@ -45,7 +45,7 @@ class Simulation:
         present = [path.name for path in paths if path.exists()]
         if present and not force:
             raise InputError(
-                f"{folder} already holds {some(present)}. Choose another folder, or replace them with --force."
+                f"{folder} already holds {some(present)}. Choose another folder, or give --force."
             )
         with whole_file(paths[0]) as path:
             self.expression.T.to_csv(path, sep="\t", index_label="gene", lineterminator="\n")
@@ -148,7 +148,7 @@ def _wire(
     ends = sorted({*np.linspace(first, n_regulators, LAYERS).astype(int).tolist(), n_genes})
     appeal = 1 / (1 + rng.permutation(n_regulators)) ** 0.9 if hubs else np.ones(n_regulators)
     wanted = 1 + rng.poisson(in_degree - 1, n_genes)
-    parents = np.zeros((n_genes, wanted.max()), dtype=np.int64)
+    parents = np.zeros((n_genes, max(2, wanted.max())), dtype=np.int64)
     for start, end in pairwise(ends):
         above = appeal[:start]
         parents[start:end] = rng.choice(len(above), (end - start, parents.shape[1]), p=above / above.sum())
@@ -162,7 +162,7 @@ def _wire(
     weight /= np.maximum(np.linalg.norm(weight, axis=1, keepdims=True), np.finfo(float).tiny)
     steepness = rng.uniform(0.4, 1.2, used.shape)
     midpoint = rng.normal(0, 0.4, used.shape)
-    gated = (rng.random(n_genes) < GATED_SHARE) & used[:, 1:2].any(axis=1)
+    gated = (rng.random(n_genes) < GATED_SHARE) & used[:, 1]
 
     switched = rng.permutation(np.flatnonzero(used))[: round(conditional * used.sum())]
     control_weight, treated_weight = weight.copy(), weight.copy()
