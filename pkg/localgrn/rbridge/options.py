@@ -83,7 +83,9 @@ R_PACKAGES = {
         options=(
             Option("alpha1", float, 0.5, "Edges below this p-value go on to step 2."),
             Option("alpha2", float, 0.05, "Edges below this p-value at step 2 are kept."),
-            Option("estimator", str, "ls", "Least squares, or a robust regression.", ("ls", "huber", "tukey")),
+            Option(
+                "estimator", str, "ls", "Least squares, or a robust regression.", ("ls", "huber", "tukey")
+            ),
         ),
     ),
     "mclust": RPackage(

@@ -1,0 +1,62 @@
+"""The look of every figure, and saving one. Figures are made without pyplot, so no global state changes."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from localgrn.errors import InputError
+from localgrn.files import PathLike, whole_file
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
+MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<")
+DASHES = ("-", "--", ":", "-.")
+GREY = "#8C8C8C"
+SEQUENTIAL = "viridis"
+FORMATS = ("png", "svg", "pdf")
+DOTS_PER_INCH = 150
+
+
+class NotebookFigure(Figure):
+    """A figure that Jupyter shows even though pyplot was never loaded."""
+
+    def _repr_png_(self) -> bytes:
+
+        self.savefig(image := BytesIO(), format="png", dpi=100)
+        return image.getvalue()
+
+
+def new_figure(width: float = 6.0, height: float = 4.2) -> Figure:
+    return NotebookFigure(figsize=(width, height), layout="constrained", facecolor="white")
+
+
+def tidy(axes: Axes) -> Axes:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=9, color=GREY)
+    return axes
+
+
+def line_style(number: int) -> dict[str, Any]:
+    """Colour and dashes of a figure's line; the pale yellow is left out."""
+    strong = len(COLOURS) - 1
+    return {"color": COLOURS[number % strong], "linestyle": DASHES[number // strong % len(DASHES)]}
+
+
+def plain(text: object) -> str:
+    """Keep a user's text from being read as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def save_figure(figure: Figure, path: PathLike, format: str | None = None) -> None:
+    """Write a PNG, SVG or PDF, by default as the file's ending says. The same figure gives the same bytes."""
+    format = (format or Path(path).suffix.removeprefix(".")).lower()
+    if format not in FORMATS:
+        raise InputError(f"Cannot tell which kind of figure {path} should be. End it in .png, .svg or .pdf.")
+    undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[format]
+    editable_text = matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "0"})
+    with editable_text, whole_file(path) as scratch:
+        figure.savefig(scratch, format=format, dpi=DOTS_PER_INCH, metadata=undated)
