@@ -1,0 +1,19 @@
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def network_of():
+    """Build what this package reads of a Network from pairs, strongest first."""
+
+    def build(pairs, *, genes=None, directed=False, regulators=None):
+        edges = pd.DataFrame(list(pairs), columns=["source", "target"])
+        edges["score"] = range(len(edges), 0, -1)
+        genes = sorted({*edges.source, *edges.target}) if genes is None else list(genes)
+        return SimpleNamespace(
+            edges=edges, candidates=edges, directed=directed, genes=genes, regulators=regulators
+        )
+
+    return build
