@@ -102,7 +102,7 @@ class Ranking:
     n_pairs: int
 
     def curve(self) -> pd.DataFrame:
-        """A row for each distinct score, so that tied pairs enter together; unlisted pairs tie last, at NaN."""
+        """A row for each distinct score, so ties enter together. Unlisted pairs tie last, at NaN."""
         ends = np.flatnonzero(self.scores != np.append(self.scores[1:], np.nan))
         thresholds, edges, hits = self.scores[ends], ends + 1, np.cumsum(self.is_known)[ends]
         if len(self.scores) < self.n_pairs:

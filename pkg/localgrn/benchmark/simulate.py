@@ -13,8 +13,9 @@ import numpy as np
 import pandas as pd
 
 from localgrn.arrays import Array, Bools, Floats, Ints
-from localgrn.errors import InputError, some
+from localgrn.errors import InputError
 from localgrn.files import PathLike, whole_file
+from localgrn.overwrite import refuse_to_replace
 
 Counts = Literal["none", "bulk", "sparse"]
 
@@ -42,11 +43,7 @@ class Simulation:
     def save(self, folder: PathLike, *, force: bool = False) -> None:
         """Write expression.tsv (genes in rows), samples.tsv, regulators.txt and truth.tsv."""
         paths = [Path(folder) / name for name in FILES]
-        present = [path.name for path in paths if path.exists()]
-        if present and not force:
-            raise InputError(
-                f"{folder} already holds {some(present)}. Choose another folder, or give --force."
-            )
+        refuse_to_replace(folder, FILES, force)
         with whole_file(paths[0]) as path:
             self.expression.T.to_csv(path, sep="\t", index_label="gene", lineterminator="\n")
         with whole_file(paths[1]) as path:
