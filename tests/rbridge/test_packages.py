@@ -108,6 +108,15 @@ def test_g1dbn_pools_series_without_stepping_between_them(needs):
     assert found.p_step2.iloc[0] == pytest.approx(expected, rel=1e-6)
 
 
+@pytest.mark.parametrize("estimator", ["huber", "tukey"])
+def test_g1dbn_with_a_robust_estimator_sees_past_an_outlier(needs, estimator):
+    needs("g1dbn")
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=list("abc"))
+    x["b"] = 0.3 * x["b"] + np.roll(x["a"], 1)
+    x.loc[59, "b"] = 200
+    assert run("g1dbn", x, estimator=estimator).score["a", "b"] > 10 > run("g1dbn", x).score["a", "b"]
+
+
 def test_g1dbn_says_when_step_2_cannot_run(needs):
     needs("g1dbn")
     with pytest.raises(InputError, match="Lower alpha1"):

@@ -15,9 +15,8 @@ package_status <- function(package) {
 run_baseline <- function(name, values, n_samples, regulators, seed, ...) {
   # The caller may be the user's own R session, whose random state is not ours to change.
   state <- get0(".Random.seed", globalenv(), inherits = FALSE)
-  on.exit(
-    if (is.null(state)) rm(".Random.seed", envir = globalenv()) else assign(".Random.seed", state, globalenv())
-  )
+  home <- globalenv()
+  on.exit(if (is.null(state)) rm(".Random.seed", envir = home) else assign(".Random.seed", state, home))
   set.seed(seed, kind = "Mersenne-Twister", normal.kind = "Inversion", sample.kind = "Rejection")
 
   x <- matrix(as.numeric(values), nrow = n_samples)
@@ -78,6 +77,11 @@ score_simone <- function(x, regulators, criterion, n_penalties, clustering) {
 }
 
 score_g1dbn <- function(x, regulators, earlier, later, alpha1, alpha2, estimator) {
+  # G1DBN finds its robust regressions only on the search path.
+  if (estimator != "ls" && !"package:MASS" %in% search()) {
+    attachNamespace("MASS")
+    on.exit(detach("package:MASS"))
+  }
   # G1DBN regresses rows 2..n of the targets on rows 1..n-1 of the predictors. Giving each role its own
   # columns pools several series, with no step from the end of one to the start of the next.
   past <- x[as.integer(earlier), regulators, drop = FALSE]
@@ -88,7 +92,7 @@ score_g1dbn <- function(x, regulators, earlier, later, alpha1, alpha2, estimator
   step1 <- G1DBN::DBNScoreStep1(lagged, estimator, predictors, targets)[[paste0("S1", estimator)]]
   parents <- max(rowSums(step1 < alpha1))
   if (parents > nrow(past) - 2) {
-    stop("a gene keeps ", parents, " parents after step 1, too many for ", nrow(past), " time steps. Lower alpha1")
+    stop("step 1 leaves a gene ", parents, " parents, too many for ", nrow(past), " time steps. Lower alpha1")
   }
   step2 <- G1DBN::DBNScoreStep2(step1, lagged, estimator, alpha1, predictors, targets)
   pairs <- candidate_pairs(ncol(x), regulators, directed = TRUE)
@@ -129,8 +133,8 @@ score_mclust <- function(x, regulators, max_components, fewest_samples) {
 
 score_genie3 <- function(x, regulators, n_trees, tree_method, split_genes, min_weight, max_links) {
   weights <- GENIE3::GENIE3(
-    t(x),
-    regulators = colnames(x)[regulators], treeMethod = tree_method, K = split_genes, nTrees = n_trees, nCores = 1
+    t(x), colnames(x)[regulators],
+    treeMethod = tree_method, K = split_genes, nTrees = n_trees, nCores = 1
   )
   pairs <- candidate_pairs(ncol(x), regulators, directed = TRUE)
   score <- weights[cbind(colnames(x)[pairs[, 1]], colnames(x)[pairs[, 2]])]
