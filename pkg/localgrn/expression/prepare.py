@@ -1,16 +1,36 @@
-"""From any matrix to the Dataset that methods start from."""
+"""From any matrix to the Dataset that every method starts from."""
 
 import hashlib
-import os
+import json
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from localgrn.arrays import Bools, Floats, Ints
+from localgrn.errors import InputError, some
+from localgrn.expression import limits, names
+from localgrn.expression.annotated import is_anndata
+from localgrn.expression.blocks import Survey, View, content_ranks, survey
 from localgrn.expression.dataset import Dataset
-from localgrn.expression.lists import align_sheet, read_gene_list
-from localgrn.expression.reading import read_expression
+from localgrn.expression.design import Adjustment, Replicates, find_title, group_replicates
+from localgrn.expression.duplicates import settle_duplicates
+from localgrn.expression.gene_lists import match_genes
+from localgrn.expression.limits import FEWEST_SAMPLES
+from localgrn.expression.matrix import Matrix, from_array, from_frame, number_repeated_samples
+from localgrn.expression.options import TRANSFORMS, check_choice
+from localgrn.expression.reading import read_matrix
+from localgrn.expression.recognition import Kind
+from localgrn.expression.residuals import excess_variance
+from localgrn.expression.sheets import match_sheet
+from localgrn.expression.small_tables import is_path
+from localgrn.expression.structure import describe_structure
+from localgrn.expression.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
+
+_LARGEST_VALUE = 1e100
 
 
 def prepare(
@@ -26,28 +46,266 @@ def prepare(
     seed: int = 0,
     keep_order: bool = False,
 ) -> Dataset:
-    """Check and order a matrix of samples x genes."""
-    frame = read_expression(x) if isinstance(x, str | os.PathLike) else pd.DataFrame(x)
-    frame = frame.set_axis(frame.columns.map(str), axis=1)
-    shape = frame.shape[::-1]
-    varies = frame.max() > frame.min()
-    dropped = dict.fromkeys(frame.columns[~varies], "constant")
-    frame = frame.loc[:, varies] if keep_order else frame.loc[:, varies].sort_index(axis=1)
-    values = frame.to_numpy(float).T
-    order = np.arange(values.shape[1]) if keep_order else np.lexsort(values[::-1])
-    ids = [str(name) for name in frame.index]
-    values = np.ascontiguousarray(values[:, order])
-    return Dataset(
+    """Check, order, transform, adjust and narrow a matrix. The input's order has no effect on any bit.
+
+    Args:
+        x: Samples x genes as a DataFrame, array or sparse matrix; or an AnnData; or a path.
+        regulators: The genes that may be a source, as ids or a path.
+        transform: One of `options.TRANSFORMS`. It is fitted on all genes, before any are chosen.
+        samples: The sample sheet, as a frame or a path.
+        adjust: Sheet columns whose effect is removed.
+        replicates: The sheet column whose equal values mark samples to average.
+        top_variable: Keep this many most variable genes, and the regulators.
+        genes: Keep only these genes, as ids or a path.
+        seed: With each gene's id, it fixes the random draws for sparse counts.
+        keep_order: Leave genes and samples in the input's order.
+    """
+    check_choice("transform", transform, TRANSFORMS)
+    if top_variable is not None and (not isinstance(top_variable, Integral) or int(top_variable) < 2):
+        raise InputError(f"top_variable must be a whole number of at least 2, not {top_variable!r}.")
+    matrix = _as_matrix(x, regulators, samples)
+    notes = list(matrix.notes)
+    sources = _listed(regulators, matrix, "regulators", notes)
+    panel = _listed(genes, matrix, "genes asked for", notes)
+    sheet = _full_sheet(matrix, samples, notes)
+    wanted = [] if adjust is None else [adjust] if isinstance(adjust, str) else adjust
+    adjusted = sorted({find_title(sheet, title, "adjust") for title in wanted})
+    averaged = [] if replicates is None else [find_title(sheet, replicates, "replicates")]
+
+    view = _ordered(matrix, None if sheet is None else sheet[adjusted + averaged])
+    ids = [matrix.genes[i] for i in view.genes]
+    seen = survey(view)
+    _check_values(matrix, view, seen)
+    checksum = _checksum(ids, [matrix.samples[i] for i in view.samples], seen)
+    kind = choose_kind(transform, view, seen, ids)
+    empty = (seen.filled == 0) if kind is Kind.OTHER else (seen.totals == 0)
+    if empty.any():
+        notes.append(f"Left out the empty samples {some(matrix.samples[i] for i in view.samples[empty])}.")
+        view = view.of_samples(~empty)
+        _check_sample_count(matrix, len(view.samples))
+        seen = survey(view)
+    steps = _Steps(fit_transform(transform, kind, view, seen), seed)
+    notes += steps.transform.notes
+
+    sample_ids, positions = [matrix.samples[i] for i in view.samples], view.samples
+    batches: Ints = np.zeros(len(positions), np.int64)
+    if sheet is not None:
+        sheet = sheet.iloc[positions]
+        if adjusted:
+            steps.adjustment = Adjustment(sheet, adjusted)
+            batches = steps.adjustment.batches.codes
+            notes.append(steps.adjustment.note)
+        if averaged:
+            steps.replicates = found = group_replicates(sheet, averaged[0], batches)
+            sheet, batches, sample_ids = found.sheet, found.batches, list(found.sheet.index)
+            positions = np.array([positions[members].min() for members in found.groups.members()])
+            notes.append(found.note)
+
+    choice = _Choice(ids)
+    choice.drop_flat(seen.observed, seen.low, seen.high)
+    choice.drop(steps.transform.rare, TOO_RARE)
+    if panel is not None:
+        choice.drop(np.array([gene not in panel for gene in ids]), "not among the genes asked for")
+    if top_variable is not None:
+        notes += choice.keep_top(
+            steps.variability(view.of_genes(choice.kept), choice.ids()), top_variable, sources
+        )
+    limits.check_shape(matrix.name, len(choice.kept), len(sample_ids))
+    values = steps.run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
+    if steps.adjustment or steps.replicates:
+        values = choice.drop_flattened(values)
+    choice.check_enough(matrix.name)
+    notes += describe_structure(values, sheet, adjusted + averaged, bool(averaged))
+
+    data = Dataset(
         values=values,
-        genes=list(frame.columns),
-        samples=[ids[i] for i in order],
-        positions=order,
-        batches=np.zeros(len(order), np.int64),
-        regulators=None
-        if regulators is None
-        else np.flatnonzero(frame.columns.isin(read_gene_list(regulators))),
-        sheet=None if samples is None else align_sheet(samples, ids).iloc[order],
-        dropped=dropped,
-        shape_read=(shape[0], shape[1]),
-        checksum=hashlib.sha256(values.tobytes()).hexdigest(),
+        genes=choice.ids(),
+        samples=sample_ids,
+        positions=np.argsort(np.argsort(positions)),
+        batches=batches,
+        sheet=sheet,
+        transform=steps.transform.name,
+        dropped=dict(sorted(choice.dropped.items())),
+        notes=notes,
+        shape_read=(len(matrix.genes), len(matrix.samples)),
+        checksum=checksum,
     )
+    data = _in_input_order(data, view.genes[choice.kept]) if keep_order else data
+    return data if sources is None else _with_regulators(data, sources)
+
+
+@dataclass
+class _Steps:
+    """What happens to each gene's values, in order."""
+
+    transform: Transform
+    seed: int
+    adjustment: Adjustment | None = None
+    replicates: Replicates | None = None
+
+    def run(self, view: View, genes: list[str], samples: int) -> Floats:
+        values = np.empty((len(genes), samples))
+        for rows, block in view.blocks():
+            block = self._before_ranking(block, genes[rows])
+            values[rows] = rank_normal(block) if self.transform.name == "rank" else block
+        return values
+
+    def variability(self, view: View, genes: list[str]) -> Floats:
+        variances = np.empty(len(genes))
+        for rows, block in view.blocks():
+            if self.transform.kind is Kind.SPARSE_COUNTS:
+                variances[rows] = excess_variance(block, self.transform.sizes)
+            else:
+                variances[rows] = np.nanvar(self._before_ranking(block, genes[rows]), axis=1)
+        return variances
+
+    def _before_ranking(self, block: Floats, genes: list[str]) -> Floats:
+        block = self.transform.apply(block, genes, self.seed)
+        # Adjusting comes first, because one condition's replicates may lie in different batches.
+        block = self.adjustment.apply(block) if self.adjustment else block
+        return self.replicates.groups.means(block) if self.replicates else block
+
+
+class _Choice:
+    """The genes that are still in, and why each of the others is out."""
+
+    def __init__(self, ids: list[str]) -> None:
+        self._ids = ids
+        self.kept: Ints = np.arange(len(ids))
+        self.dropped: dict[str, str] = {}
+
+    def ids(self) -> list[str]:
+        return [self._ids[i] for i in self.kept]
+
+    def drop(self, out: Bools, reason: str) -> None:
+        """Drop the genes marked in `out`, which covers all genes."""
+        self.dropped.update((self._ids[i], reason) for i in self.kept[out[self.kept]])
+        self.kept = self.kept[~out[self.kept]]
+
+    def drop_flat(self, observed: Ints, low: Floats, high: Floats, when: str = "") -> None:
+        self.drop(observed == 0, "empty")
+        self.drop(low == high, "constant" + when)
+        self.drop(observed < FEWEST_SAMPLES, f"fewer than {FEWEST_SAMPLES} values{when}")
+
+    def drop_flattened(self, values: Floats) -> Floats:
+        """Drop the genes of which adjusting or averaging left nothing, and give the others' rows."""
+        before = self.kept
+        observed, (low, high) = np.zeros(len(self._ids), np.int64), np.zeros((2, len(self._ids)))
+        observed[before] = np.count_nonzero(~np.isnan(values), axis=1)
+        low[before], high[before] = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+        self.drop_flat(observed, low, high, " after adjusting or averaging")
+        return values if len(before) == len(self.kept) else values[np.isin(before, self.kept)]
+
+    def keep_top(self, variances: Floats, count: int, regulators: set[str] | None) -> list[str]:
+        out = np.zeros(len(self._ids), bool)
+        out[self.kept[np.argsort(-variances, kind="stable")[count:]]] = True
+        spared = out & np.array([gene in (regulators or ()) for gene in self._ids])
+        self.drop(out & ~spared, f"not among the {count:,} most variable")
+        return (
+            [f"Kept {spared.sum():,} regulators beside the {count:,} most variable genes."]
+            if spared.any()
+            else []
+        )
+
+    def check_enough(self, name: str) -> None:
+        if len(self.kept) < 2:
+            reasons = pd.Series(self.dropped, dtype=object).value_counts()
+            told = some(f"{count:,} {reason}" for reason, count in reasons.items()) or "none"
+            cure = "Use --transform none to keep rare genes." if TOO_RARE in reasons else "Check the values."
+            raise InputError(
+                f"{name} has {len(self.kept)} usable genes, and a network needs at least 2 "
+                f"(dropped: {told}). {cure}"
+            )
+
+
+def _as_matrix(x: Any, regulators: Any, samples: Any) -> Matrix:
+    if isinstance(x, Matrix):
+        matrix = x
+    elif is_path(x) or is_anndata(x):
+        matrix = read_matrix(x, regulators=regulators, samples=samples)
+    else:
+        matrix = from_frame(x) if isinstance(x, pd.DataFrame) else from_array(x)
+        settle_duplicates(matrix, None)
+        number_repeated_samples(matrix)
+    if not matrix.genes:
+        raise InputError(f"{matrix.name} has no genes. Give samples in rows and genes in columns.")
+    _check_sample_count(matrix, len(matrix.samples))
+    return matrix
+
+
+def _check_sample_count(matrix: Matrix, count: int) -> None:
+    if count < FEWEST_SAMPLES:
+        raise InputError(
+            f"{matrix.name} has too few samples: {count}, where a network needs at least {FEWEST_SAMPLES}, "
+            f"and dozens to find much. Add samples or, if {some(matrix.genes, 3)} are the samples, "
+            "turn the table round (--genes-in)."
+        )
+
+
+def _listed(source: Any, matrix: Matrix, what: str, notes: list[str]) -> set[str] | None:
+    if source is None:
+        return None
+    found, remarks = match_genes(source, matrix.genes, what, matrix.samples, matrix.notes)
+    notes += remarks
+    return found
+
+
+def _full_sheet(matrix: Matrix, samples: Any, notes: list[str]) -> pd.DataFrame | None:
+    """Join the user's sheet and the file's own. The user's wins where both have a column."""
+    if samples is None:
+        return matrix.sheet
+    sheet, remarks = match_sheet(samples, matrix.samples)
+    notes += remarks
+    if matrix.sheet is None:
+        return sheet
+    return pd.concat([sheet, matrix.sheet.drop(columns=sheet.columns, errors="ignore")], axis=1)
+
+
+def _ordered(matrix: Matrix, design: pd.DataFrame | None) -> View:
+    """Sort genes by id and samples by content. Identical samples go by their design, then their ids."""
+    view = View.of(matrix.values).of_genes(sorted(range(len(matrix.genes)), key=matrix.genes.__getitem__))
+    ties = [] if design is None else [column.astype(str).fillna("").tolist() for _, column in design.items()]
+    keys = list(zip(content_ranks(view).tolist(), *ties, matrix.samples, strict=True))
+    return view.of_samples(sorted(range(len(keys)), key=keys.__getitem__))
+
+
+def _check_values(matrix: Matrix, view: View, seen: Survey) -> None:
+    wild = np.flatnonzero((seen.high > _LARGEST_VALUE) | (seen.low < -_LARGEST_VALUE))
+    if len(wild):
+        row = view.of_genes(wild[:1]).dense()[0]
+        column = np.flatnonzero(np.abs(row) > _LARGEST_VALUE)[0]
+        raise InputError(
+            f"{matrix.name}: gene {matrix.genes[view.genes[wild[0]]]} is {row[column]:g} in sample "
+            f"{matrix.samples[view.samples[column]]}. Values cannot be infinite, as the log of 0 is, "
+            f"or beyond {_LARGEST_VALUE:g}. Correct them, or make them gaps (NaN, or --na)."
+        )
+
+
+def _checksum(genes: list[str], samples: list[str], seen: Survey) -> str:
+    # Numbers that only count the samples would change with their order.
+    ids = [genes, len(samples) if names.is_shuffled_numbering(samples) else samples]
+    return hashlib.sha256(json.dumps(ids).encode() + seen.checksum).hexdigest()
+
+
+def _in_input_order(data: Dataset, gene_positions: Ints) -> Dataset:
+    rows, columns = np.argsort(gene_positions), np.argsort(data.positions)
+    return replace(
+        data,
+        values=np.ascontiguousarray(data.values[np.ix_(rows, columns)]),
+        genes=[data.genes[i] for i in rows],
+        samples=[data.samples[i] for i in columns],
+        positions=np.arange(len(columns)),
+        batches=pd.factorize(data.batches[columns])[0],
+        sheet=None if data.sheet is None else data.sheet.iloc[columns],
+    )
+
+
+def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
+    rows = np.flatnonzero([gene in regulators for gene in data.genes])
+    lost = [f"{gene} ({data.dropped[gene]})" for gene in sorted(regulators) if gene in data.dropped]
+    if not len(rows):
+        raise InputError(
+            f"All the regulators were dropped: {some(lost)}. Choose regulators that vary in these data."
+        )
+    notes = [f"{len(lost):,} regulators were dropped: {some(lost)}."] if lost else []
+    return replace(data, regulators=rows, notes=data.notes + notes)

@@ -1,0 +1,232 @@
+"""Finding a text table's header, its first row of data, and the columns that hold values."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from localgrn.errors import InputError
+from localgrn.expression import limits, names
+from localgrn.expression.cells import NumberReader, is_number
+from localgrn.expression.records import Records, filled_width, is_comment, split
+
+_CELLS_TO_JUDGE = 40_000
+
+
+@dataclass
+class Layout:
+    header: list[str] | None
+    """A name for every column."""
+    width: int
+    values: list[int]
+    """The columns that hold expression values."""
+    labels: list[int]
+    """The columns that hold ids and annotations."""
+    start: int
+    """Where the data start among the head's records."""
+    extra_rows: list[list[str]] = field(default_factory=list)
+    """Rows of words beside the header, such as groups or units."""
+
+
+def find_layout(records: Records, numbers: NumberReader, id_column: str | None) -> Layout:
+    rows = {i: records.cells(record) for i, record in enumerate(records.head) if not is_comment(record.text)}
+    if not rows:
+        raise InputError(f"{records.name} has only comments. Check the step that wrote it.")
+    later = list(rows.values())[len(rows) // 2 :]
+    widths = Counter(map(len, later))
+    usual = max(widths, key=lambda width: (width > 1, widths[width], width))
+    limits.check_shape(records.name, 1, usual - 1)
+    later = [row for row in later if len(row) == usual]
+    width = max(map(filled_width, later))
+    tallies = _tally(later[-max(_CELLS_TO_JUDGE // usual, 4) :], width, numbers)
+    numeric = [j for j, (found, words) in enumerate(tallies) if found >= words]
+    if not any(found for found, _ in tallies) and (len(rows) < 2 or not numeric):
+        first = next(iter(rows.values()))
+        raise InputError(
+            f"{records.name} has no rows of numbers; it starts {' '.join(first)[:80]!r}. "
+            "Give a table of expression values with one line for each gene or sample."
+        )
+
+    header, start, extra_rows = _find_header(records, rows, numeric, width, numbers)
+    body = [row for i, row in rows.items() if i >= start and len(row) >= width]
+    if not body:
+        raise InputError(f"{records.name} has a header but no rows of numbers. Check the step that wrote it.")
+    if header is not None:
+        width = max(width, *(filled_width(row) for row in body if len(row) == usual), 0)
+        header = _fit_header(header, body, width, usual, records.name)
+        width = len(header)
+        tallies += [(0, 0)] * (width - len(tallies))
+
+    values = _value_columns(header, tallies, body, numbers)
+    if id_column is not None:
+        values = [j for j in values if j != find_column(header or [""] * width, id_column, records.name)]
+    if not values:
+        raise InputError(f"{records.name} has no columns of expression values, only ids and annotations.")
+    return Layout(header, width, values, sorted(set(range(width)).difference(values)), start, extra_rows)
+
+
+def find_column(header: list[str], wanted: str, name: str) -> int:
+    """Find a column by its name, or by its number from 1."""
+    for choices in (header, [title.lower() for title in header], names.numbered(len(header))):
+        for spelling in (wanted, wanted.lower()):
+            if spelling in choices:
+                return choices.index(spelling)
+    known = ", ".join(title or str(j) for j, title in enumerate(header[:8], 1))
+    raise InputError(f"{name} has no column {wanted!r} for --id-column. Its columns start: {known}.")
+
+
+def _tally(rows: list[list[str]], width: int, numbers: NumberReader) -> list[tuple[int, int]]:
+    """Count the numbers and the words in each column."""
+    tallies = []
+    for column in list(zip(*rows, strict=True))[:width]:
+        others = [cell for cell in column if not is_number(cell)]
+        tallies.append((len(column) - len(others), sum(not numbers.is_gap(cell) for cell in others)))
+    return tallies
+
+
+def _find_header(
+    records: Records, rows: dict[int, list[str]], numeric: list[int], width: int, numbers: NumberReader
+) -> tuple[list[str] | None, int, list[list[str]]]:
+    # A first column of numbers may be ids, and so says nothing about a row.
+    judged = [j for j in numeric if j] or numeric
+    candidates: list[tuple[list[str], int]] = []
+    start = len(records.head)
+    for i, row in rows.items():
+        cells = [row[j] for j in judged if j < len(row) and row[j]]
+        words = sum(map(numbers.is_text, cells))
+        wide = 2 * len(cells) > len(judged) or (all(row[: width - 1]) and len(row) >= width - 1 > 1)
+        if wide and (2 * words > len(cells) or (not candidates and (words or names.heads_ids(row[0])))):
+            candidates.append((row, len(set(cells))))
+        elif wide or (candidates and len(row) >= width and not words):
+            start = i
+            break
+    named = [candidate for candidate in candidates if candidate[0][0] != "AID"]
+    if named:
+        header = max(named, key=lambda candidate: (candidate[1], names.heads_ids(candidate[0][0])))[0]
+        return header, start, [row for row, _ in named if row is not header]
+    if start == len(records.head):
+        return None, start, []
+    above = records.head[start - 1].text if start else ""
+    if above.startswith("#"):
+        commented = split(above.lstrip("#").lstrip(" "), records.separator)
+        if filled_width(commented) in (width, width - 1) and len(commented) > 1:
+            return commented, start, []
+    below = [row for i, row in rows.items() if i > start]
+    if below and _is_numeric_header(rows[start], below, judged):
+        return rows[start], start + 1, []
+    return None, start, []
+
+
+def _is_numeric_header(row: list[str], below: list[list[str]], columns: list[int]) -> bool:
+    """Tell time points, numbered samples and Entrez ids from a first row of data."""
+    if len(row) == len(below[0]) - 1 or (not row[0] and all(other[0] for other in below)):
+        return True
+    cells = [row[j] for j in columns if j < len(row)]
+    if len(set(cells)) < len(cells) or not all(map(_is_whole, cells)):
+        return False
+    others = [[other[j] for j in columns if j < len(other)] for other in below[:50]]
+    fractional = sum(not all(map(_is_whole, other)) for other in others) > 0.9 * len(others)
+    if fractional and len(cells) >= 3 and len(others) >= 3:
+        return True
+    if len(cells) >= 3 and names.is_numbering(cells) and names.stem(row[0]) != names.stem(below[0][0]):
+        return True
+    return len(cells) >= 6 and _rises(cells) and not any(map(_rises, others))
+
+
+def _is_whole(cell: str) -> bool:
+    return cell.isascii() and cell.isdigit() and len(cell) < 19
+
+
+def _rises(cells: list[str]) -> bool:
+    return all(map(_is_whole, cells)) and all(int(a) < int(b) for a, b in pairwise(cells))
+
+
+def _fit_header(header: list[str], body: list[list[str]], width: int, usual: int, name: str) -> list[str]:
+    """Give each column its name. R leaves out the cell above the row names."""
+    titles = header[: filled_width(header)]
+    last_is_empty = len(header) == len(titles) == width == usual - 1
+    if (
+        last_is_empty
+        and width > 1
+        and not is_number(body[0][0])
+        and names.stem(titles[0]) == names.stem(titles[1])
+    ):
+        return ["", *titles]
+    if len(titles) >= width:
+        return titles
+    first = [row[0] for row in body]
+    measured = all(map(is_number, first)) and 2 * sum("." in cell or "," in cell for cell in first) > len(
+        first
+    )
+    names_first = (names.heads_ids(titles[0]) or not titles[0]) and not all(map(_is_whole, first))
+    if len(titles) == width - 1 and not measured and not (names_first and is_number(body[0][1])):
+        return ["", *titles]
+    if not any(is_number(cell) for row in body for cell in row[len(titles) :]):
+        return titles + [""] * (width - len(titles))
+    raise InputError(
+        f"{name}: the header names {len(titles):,} columns, but the rows have {width:,}. "
+        "Name every column, and check that numbers and names do not contain the separator."
+    )
+
+
+def _value_columns(
+    header: list[str] | None, tallies: list[tuple[int, int]], body: list[list[str]], numbers: NumberReader
+) -> list[int]:
+    values = [j for j, (found, words) in enumerate(tallies) if found >= words]
+    stems: Counter[str] = Counter()
+    if header is not None:
+        stems.update(names.stem(header[j]) for j in values if j and header[j])
+        # A sample with words among its numbers is an error to report, not an annotation to skip.
+        values += [
+            j
+            for j, (found, words) in enumerate(tallies)
+            if j
+            and found < words
+            and stems[names.stem(header[j])]
+            and any(j < len(row) and is_number(row[j]) for row in body)
+        ]
+        values = sorted(j for j in values if (header[j] or tallies[j][0]) and not _describes(header[j]))
+    if values[:1] == [0] and _first_holds_ids(header, body, values[1:], stems, numbers):
+        values = values[1:]
+    if not values:
+        return values
+    # Of two runs of numbers with words between them, a short first one with names of its own is annotation.
+    split_at = max((b for a, b in pairwise(values) if any(tallies[j][1] for j in range(a + 1, b))), default=0)
+    main = [j for j in values if j >= split_at]
+    if header is not None and len(main) > 2 * (len(values) - len(main)):
+        series = {names.stem(header[j]) for j in main}
+        values = [j for j in values if j >= split_at or names.stem(header[j]) in series]
+    # Saving twice with row names leaves a second column without a name.
+    if header is not None and not header[values[0]] and len(values) > 1:
+        return values[1:]
+    return values
+
+
+def _describes(title: str) -> bool:
+    return names.is_annotation(title) or names.heads_ids(title)
+
+
+def _first_holds_ids(
+    header: list[str] | None,
+    body: list[list[str]],
+    others: list[int],
+    stems: Counter[str],
+    numbers: NumberReader,
+) -> bool:
+    """Judge a first column that holds numbers, or nothing, and whose name does not say."""
+    cells = [row[0] for row in body]
+    if header is not None:
+        if not header[0]:
+            return True
+        if stems[names.stem(header[0])] or names.is_sample_trait(header[0]):
+            return False
+    if 2 * sum(bool(re.search(r"\d[.,]\d", cell)) and is_number(cell) for cell in cells) > len(cells):
+        return False
+    if any(numbers.is_text(cell) or re.fullmatch(r"0\d+", cell) for cell in cells):
+        return True
+    if not all(map(_is_whole, cells)) or len(set(cells)) < 0.9 * len(cells):
+        return False
+    beside = [row[j] for row in body[:50] for j in others[:20] if j < len(row)]
+    fractional = 2 * sum("." in cell or "," in cell for cell in beside) > len(beside)
+    odd_name_out = header is not None and len(stems) <= len(others) / 3
+    return (fractional and len(cells) >= 3) or odd_name_out or (len(cells) >= 8 and _rises(cells))

@@ -1,0 +1,131 @@
+"""The transforms: each is fitted on all genes, and can then be applied to any of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from localgrn.arrays import Bools, Floats
+from localgrn.errors import InputError
+from localgrn.expression import depth
+from localgrn.expression.blocks import Survey, View
+from localgrn.expression.recognition import Kind, count_kind, doubts, recognise
+from localgrn.expression.residuals import quantile_residuals
+
+TOO_RARE = "too rare to measure"
+_FEWEST_READS = 10
+_SHARE_OF_SAMPLES = 0.2
+_SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
+
+
+@dataclass(frozen=True)
+class Transform:
+    name: str
+    kind: Kind
+    sizes: Floats
+    rare: Bools
+    notes: list[str]
+    offset: float = 0.0
+
+    def apply(self, values: Floats, genes: Sequence[str], seed: int) -> Floats:
+        if self.kind is Kind.OTHER:
+            return values
+        if self.kind is Kind.SPARSE_COUNTS:
+            return quantile_residuals(values, self.sizes, genes, seed)
+        return np.asarray(np.log2(values / self.sizes + self.offset))
+
+
+def choose_kind(name: str, view: View, seen: Survey, genes: Sequence[str]) -> Kind:
+    if name == "auto":
+        return recognise(view, seen)
+    if name in ("none", "rank"):
+        return Kind.OTHER
+    if (negative := np.flatnonzero(seen.low < 0)).size:
+        raise InputError(
+            f"The transform {name!r} needs values of 0 or more, but {genes[negative[0]]} has "
+            f"{seen.low[negative[0]]:g}. For logs or ratios use --transform none or rank; for gaps, --na."
+        )
+    return Kind.SKEWED if name == "log" else count_kind(seen)
+
+
+def fit_transform(name: str, kind: Kind, view: View, seen: Survey) -> Transform:
+    ones, none_rare = np.ones(len(view.samples)), np.zeros(len(view.genes), bool)
+    if kind is Kind.OTHER:
+        notes = {
+            "auto": ["The values are neither counts nor strongly skewed, so they are used as they are."],
+            "rank": ["Each gene's values are replaced by the normal scores of their ranks."],
+            "none": [],
+        }[name]
+        if name == "auto":
+            notes += doubts(view, seen) + _zeros_note(seen)
+        return Transform("rank" if name == "rank" else "none", kind, ones, none_rare, notes)
+
+    opening = f"The values look like {kind.value}" if name == "auto" else f"Taking the values as {kind.value}"
+    if kind is Kind.SPARSE_COUNTS:
+        rare = seen.nonzero < max(_FEWEST_CELLS, _SHARE_OF_CELLS * len(ones))
+        found, offset = depth.count_sizes(view.of_genes(~rare)), 0.0
+        done = "replaced by randomised quantile residuals of a negative binomial"
+    else:
+        found, done = depth.ratio_sizes(view, seen), "logged"
+        rare, offset = _rare_and_offset(kind, view, seen, ones if found is None else found)
+    if kind is Kind.SKEWED:
+        opening = "The values are non-negative and strongly skewed" if name == "auto" else "As asked"
+    notes = [f"{opening}: they are {'' if found is None else 'scaled by robust size factors and '}{done}."]
+    if found is None:
+        notes.append(
+            "In this small panel, a sample's depth cannot be told from its biology, so it is not removed. "
+            "If depths differ, give the whole matrix and choose the panel with --genes."
+        )
+    if kind is Kind.SKEWED:
+        notes += _zeros_note(seen)
+    name = "log" if kind is Kind.SKEWED else "counts"
+    return Transform(name, kind, ones if found is None else found, rare, notes, offset)
+
+
+def _rare_and_offset(kind: Kind, view: View, seen: Survey, sizes: Floats) -> tuple[Bools, float]:
+    """A gene is rare unless a fifth of the samples would show it clearly even at a shallow depth."""
+    has_zeros = (seen.nonzero < seen.observed) & (seen.nonzero > 0)
+    if kind is Kind.BULK_COUNTS:
+        offset, least = 1.0, _FEWEST_READS / float(np.quantile(sizes, 0.1))
+    elif has_zeros.any():
+        # The smallest values of genes that have zeros show what one read is worth.
+        sparse = view.of_genes(has_zeros).thinned(2_000_000).dense() / sizes
+        offset = float(np.median(np.min(sparse, axis=1, where=sparse > 0, initial=np.inf)))
+        steady = seen.mean[(seen.nonzero == seen.observed) & (seen.nonzero > 0)]
+        ceiling = float(np.quantile(steady, 0.25)) if len(steady) >= depth.FEWEST_GENES else 0.0
+        least = min(2 * _FEWEST_READS * offset, ceiling)
+    else:
+        return np.zeros(len(view.genes), bool), 0.0 if (seen.low[seen.high > 0] > 0).all() else 1.0
+    clear = np.concatenate([np.count_nonzero(block >= least * sizes, axis=1) for _, block in view.blocks()])
+    return clear < _SHARE_OF_SAMPLES * seen.observed, offset
+
+
+def _zeros_note(seen: Survey) -> list[str]:
+    varying = seen.high > seen.low
+    if varying.sum() < depth.FEWEST_GENES or count_kind(seen) is Kind.BULK_COUNTS:
+        return []
+    if np.quantile(seen.nonzero[varying] / seen.observed[varying], 0.75) > 0.7:
+        return []
+    return [
+        "Most genes have many zeros, as in normalised single-cell data. Zeros still follow each cell's "
+        "depth, which makes unrelated genes look dependent: give the raw counts instead (--layer)."
+    ]
+
+
+def rank_normal(values: Floats) -> Floats:
+    """Replace each row by the normal quantiles of (rank - 1/2) / n. Ties share their mean rank; gaps stay."""
+    from scipy.special import ndtri
+
+    order = np.argsort(values, axis=1)
+    ordered = np.take_along_axis(values, order, axis=1)
+    places = np.arange(values.shape[1])
+    edge = np.ones((len(values), 1), bool)
+    differs = ordered[:, 1:] != ordered[:, :-1]
+    first = np.maximum.accumulate(np.hstack([edge, differs]) * places, axis=1)
+    last = np.minimum.accumulate(np.where(np.hstack([differs, edge]), places, len(places))[:, ::-1], axis=1)[
+        :, ::-1
+    ]
+    counts = np.maximum(np.count_nonzero(~np.isnan(values), axis=1, keepdims=True), 1)
+    scores = np.empty_like(values)
+    np.put_along_axis(scores, order, ndtri(((first + last) / 2 + 0.5) / counts), axis=1)
+    return scores
