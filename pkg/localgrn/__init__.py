@@ -7,11 +7,31 @@ from localgrn.errors import InputError
 from localgrn.version import __version__
 
 if TYPE_CHECKING:
+    from localgrn.api import baseline as baseline
+    from localgrn.api import dbomm as dbomm
+    from localgrn.api import regnet as regnet
+    from localgrn.benchmark.evaluate import evaluate as evaluate
+    from localgrn.benchmark.simulate import simulate as simulate
+    from localgrn.biology.enrichment import enrich as enrich
+    from localgrn.biology.modules import modules as modules
+    from localgrn.biology.promoters import promoters as promoters
     from localgrn.expression.reading import read_expression as read_expression
+    from localgrn.network.network import Network as Network
+    from localgrn.network.network import load as load
 
 # Names load on first use, so that importing the package loads no heavy library.
 _HOMES = {
+    "regnet": "api",
+    "dbomm": "api",
+    "baseline": "api",
     "read_expression": "expression.reading",
+    "Network": "network.network",
+    "load": "network.network",
+    "evaluate": "benchmark.evaluate",
+    "simulate": "benchmark.simulate",
+    "modules": "biology.modules",
+    "enrich": "biology.enrichment",
+    "promoters": "biology.promoters",
 }
 
 __all__ = ["InputError", "__version__"]

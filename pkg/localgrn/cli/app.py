@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from localgrn.cli import benchmarking, biology, inference, results
 from localgrn.errors import InputError
 from localgrn.version import __version__
 
@@ -14,6 +15,15 @@ INPUT_ERROR_STATUS = 2
 @click.version_option(__version__, message="%(version)s")
 def app() -> None:
     """Infer gene networks from expression data, and say in which samples each edge holds."""
+
+
+for _command in (
+    *inference.COMMANDS,
+    *results.COMMANDS,
+    *(biology.modules, biology.enrich, biology.promoters),
+    *(benchmarking.evaluate, benchmarking.simulate, benchmarking.benchmark),
+):
+    app.add_command(_command)
 
 
 def main() -> None:

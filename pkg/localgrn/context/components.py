@@ -1,0 +1,74 @@
+"""Contexts from the components of a pair's mixture, fitted to its standardised values."""
+
+import numpy as np
+
+from localgrn.arrays import Floats, Ints
+from localgrn.context.lines import (
+    CLEAR,
+    FLAT,
+    LIKELY,
+    Line,
+    contrast,
+    pooled,
+    residual_variance,
+    slope,
+    smallest_group,
+    strength,
+)
+from localgrn.context.vocabulary import ABSENT, GLOBAL, HOLDS, LOCAL, OPPOSITE, REVERSING
+from localgrn.kernels.jit import helper, inlined
+from localgrn.methods.dbomm.em import Settings, row_of
+from localgrn.methods.dbomm.growing import REGULARISED
+
+OFF_THE_LINE = 3.0
+"""A component leaves the main one's line when its mean squared distance is this many times the main one's."""
+
+
+def context_settings(n_samples: int) -> Settings:
+    """A few broad groups are enough for a context, and cost a fraction of the score's own fit."""
+    return REGULARISED._replace(absolute_tolerance=max(0.1, 0.002 * n_samples), most_components=5)
+
+
+@inlined
+def line_of(mixture: Floats, component: int, ridge: float) -> Line:
+    """A component's sums. The ridge stays in y's, where it keeps a few collinear points from looking exact."""
+    size, mean_x, mean_y, xx, xy, yy = row_of(mixture, component)
+    return size, mean_x, mean_y, max(xx * (size + 1) - ridge, 1e-6), xy * (size + 1), yy * (size + 1)
+
+
+@inlined
+def _distance_from(main: Line, line: Line) -> float:
+    b = slope(main)
+    offset = line[2] - main[2] - b * (line[1] - main[1])
+    return (line[5] - 2 * b * line[4] + b * b * line[3]) / line[0] + offset * offset
+
+
+@helper
+def judge_components(
+    mixture: Floats, components: int, n: int, ridge: float, roles: Ints
+) -> tuple[int, Line, Line]:
+    """Give each component its role. Returns the pattern, and the lines where the edge holds and is opposite."""
+    nothing = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    main, best = nothing, 0.0
+    for component in range(components):
+        line, roles[component] = line_of(mixture, component, ridge), HOLDS
+        if line[0] >= smallest_group(n) and strength(line) > best:
+            main, best = line, strength(line)
+    holding = opposite = absent = nothing
+    for component in range(components if best >= CLEAR else 0):
+        line = line_of(mixture, component, ridge)
+        if slope(line) / slope(main) >= FLAT or _distance_from(main, line) < OFF_THE_LINE * residual_variance(
+            main
+        ):
+            holding = pooled(holding, line)
+        elif slope(line) / slope(main) < 0 and strength(line) >= CLEAR:
+            roles[component], opposite = OPPOSITE, pooled(opposite, line)
+        else:
+            roles[component], absent = ABSENT, pooled(absent, line)
+    if opposite[0] >= smallest_group(n):
+        return np.int64(REVERSING), holding, opposite
+    rest = pooled(opposite, absent)
+    local = rest[0] >= 2 * smallest_group(n) and contrast(holding, rest) >= LIKELY
+    for component in range(components):
+        roles[component] = ABSENT if local and roles[component] != HOLDS else HOLDS
+    return np.int64(LOCAL if local else GLOBAL), holding, nothing

@@ -1,0 +1,68 @@
+"""The codes that describe an edge's context, and their wording. Loads no compiler."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from localgrn.arrays import Array, Floats, Ints
+from localgrn.methods.base import TOP_SPLITS, Columns
+
+PATTERNS = ("global", "local", "reversing")
+GLOBAL, LOCAL, REVERSING = range(3)
+HOLDS, OPPOSITE, ABSENT = range(3)
+"""What a group of samples says about an edge."""
+EVERYWHERE = "all samples"
+DEEPEST = 3
+
+
+class Splits(NamedTuple):
+    """The top of each gene's tree: genes x TOP_SPLITS, where split i has the children 2i + 1 and 2i + 2."""
+
+    genes: Ints
+    """-1: no split."""
+    thresholds: Floats
+
+
+def _path_to(node: int) -> list[int]:
+    return [] if node == 0 else [*_path_to((node - 1) // 2), node]
+
+
+_REGIONS = [[2 * split + 1] for split in range(TOP_SPLITS)] + [
+    _path_to(node) for node in range(3, TOP_SPLITS)
+]
+REGIONS = np.array([region + [0] * (DEEPEST - len(region)) for region in _REGIONS])
+"""Each region's conditions. Condition c is the left (odd c) or right side of split (c - 1) // 2; 0 is none."""
+
+
+def rule(region: int, splits: Splits, target: int, genes: list[str]) -> str:
+    """Word a region, counted from 1. A negative one stands for all the other samples."""
+    conditions = _REGIONS[abs(region) - 1]
+    if region < 0 and len(conditions) == 1:
+        conditions = [conditions[0] + 1]
+    parts = [
+        f"{genes[splits.genes[target, (side - 1) // 2]]} {'<=' if side & 1 else '>'} "
+        f"{splits.thresholds[target, (side - 1) // 2]:.4g}"
+        for side in conditions
+    ]
+    return f"{'except ' if region < 0 and len(parts) > 1 else ''}where {' and '.join(parts)}"
+
+
+def describe(found: Columns, sources: Ints, targets: Ints, splits: Splits | None, genes: list[str]) -> Array:
+    """A few words on each edge's samples, from the columns of `edges.Found`."""
+    texts = np.full(len(sources), EVERYWHERE, object)
+    rows = np.flatnonzero(found["pattern"] != GLOBAL)
+    columns = (rows, *(c[rows] for c in (sources, targets, found["pattern"], found["region"], found["sign"])))
+    centres = found["centres"][rows].reshape(-1, 4).T
+    for row, source, target, pattern, region, sign, x, y, other_x, other_y in zip(
+        *(column.tolist() for column in (*columns, *centres)), strict=True
+    ):
+        way, other_way = ("positive", "negative") if sign > 0 else ("negative", "positive")
+        if region and splits:
+            text = f"{way} {rule(region, splits, target, genes)}"
+            texts[row] = f"{text}; {other_way} elsewhere" if pattern == REVERSING else text
+        else:
+            text = f"{way} near {genes[source]} {x:.3g}, {genes[target]} {y:.3g}"
+            texts[row] = (
+                f"{text}; {other_way} near {other_x:.3g}, {other_y:.3g}" if pattern == REVERSING else text
+            )
+    return texts

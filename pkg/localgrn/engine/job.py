@@ -1,0 +1,118 @@
+"""Cuts a method's work into numbered blocks, real and shuffled, whatever runs them."""
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from localgrn.arrays import Ints
+from localgrn.engine.strongest import histogram_of, sparse, thin
+from localgrn.expression.dataset import Dataset
+from localgrn.kernels.chance import keys_of, mix, permutations
+from localgrn.methods.base import Block, Method, Scores, Tile, join
+
+BLOCK_SECONDS = 0.02
+_MOST_TILE_SIDE, _MOST_TARGETS = 512, 32
+_SHUFFLED_SOURCES, _MOST_SHUFFLED = 256, 96
+
+
+class Work(ABC):
+    """Numbered units of about equal cost."""
+
+    name: str
+    method: Method
+    unit_seconds: float
+
+    @abstractmethod
+    def _block(self, unit: int) -> Block: ...
+
+    def _score(self, block: Block, floors: Ints) -> Scores:
+        scored = self.method.score(block)
+        return thin(scored, block, floors) if isinstance(scored, Tile) else scored
+
+    def do(self, start: int, stop: int, floors: Ints) -> Scores:
+        parts = [self._score(self._block(unit), floors) for unit in range(start, stop)]
+        return parts[0] if len(parts) == 1 else join(parts)
+
+    def compile(self, floors: Ints) -> None:
+        """Load or compile the kernels, by scoring no target."""
+        nothing = np.empty(0, np.int64)
+        self._score(Block(nothing, self.method.sources[:1], nothing), floors)
+
+
+class RealWork(Work):
+    """Strips of targets, each cut into tiles. An undirected pair falls in exactly one."""
+
+    name = "real"
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        n_sources = len(method.sources)
+        self._targets = np.concatenate(
+            [method.sources, np.setdiff1d(np.arange(method.n_genes), method.sources)]
+        )
+        if method.by_target:
+            self._targets.sort()
+            self._limits = np.full(method.n_genes, n_sources)
+            self._height = min(math.ceil(BLOCK_SECONDS / (method.pair_seconds * n_sources)), _MOST_TARGETS)
+            self._width = n_sources
+        else:
+            self._limits = np.minimum(np.arange(method.n_genes), n_sources)
+            self._width = min(math.ceil(math.sqrt(BLOCK_SECONDS / method.pair_seconds)), _MOST_TILE_SIDE)
+            self._height = self._width
+        strips = np.arange(0, method.n_genes, self._height)
+        self._first_blocks = np.append(
+            0, np.cumsum(-(-np.maximum.reduceat(self._limits, strips) // self._width))
+        )
+        self.n_units = int(self._first_blocks[-1])
+        self.n_pairs = int(self._limits.sum()) - method.by_target * n_sources
+        self.unit_seconds = method.pair_seconds * self.n_pairs / self.n_units
+
+    def _block(self, unit: int) -> Block:
+        strip = int(np.searchsorted(self._first_blocks, unit, side="right")) - 1
+        rows = slice(strip * self._height, (strip + 1) * self._height)
+        first = (unit - self._first_blocks[strip]) * self._width
+        sources = self.method.sources[first : first + self._width]
+        return Block(self._targets[rows], sources, np.clip(self._limits[rows] - first, 0, len(sources)))
+
+
+class ShuffledWork(Work):
+    """An endless list of units, each a few shuffled genes against the sources or a random share of them.
+
+    Any leading part of the list is spread over all genes. Each gene meets few sources, since the chance
+    scores of one shuffled gene rise and fall together.
+    """
+
+    name = "shuffled"
+
+    def __init__(self, real: RealWork, data: Dataset, seed: int) -> None:
+        self.method = method = real.method.chance_model()
+        self._keys, self._batches = keys_of(data.genes, seed), data.batches
+        gaps = np.isnan(data.values)
+        self._gaps = gaps if gaps.any() else None
+        self._genes = np.argsort(self._keys, kind="stable")
+        self._shares = 1 if method.by_target else math.ceil(len(method.sources) / _SHUFFLED_SOURCES)
+        self._sources = method.sources
+        if self._shares > 1:
+            self._sources = method.sources[np.argsort(mix(self._keys[method.sources], 2**40), kind="stable")]
+        pairs = len(method.sources) / self._shares * (1 - 1 / method.n_genes)
+        # A unit's size follows from the data alone, since a matrix product's rounding can depend on its shape.
+        gene_seconds = method.pair_seconds * pairs + 2e-8 * method.n_samples
+        self._height = min(
+            math.ceil(BLOCK_SECONDS / gene_seconds), _MOST_TARGETS if method.by_target else _MOST_SHUFFLED
+        )
+        self.unit_seconds = gene_seconds * self._height
+        self.units_per_round = real.n_pairs / (pairs * self._height)
+
+    def _block(self, unit: int) -> Block:
+        rounds, places = np.divmod(unit * self._height + np.arange(self._height), self.method.n_genes)
+        genes, sources = self._genes[places], self._sources[unit % self._shares :: self._shares].copy()
+        groups = self._batches if self._gaps is None else np.where(self._gaps[genes], 0, self._batches + 1)
+        orders = permutations(mix(self._keys[genes], rounds), groups)
+        return Block(genes, sources, np.full(len(genes), len(sources)), orders)
+
+    def _score(self, block: Block, floors: Ints) -> Scores:
+        scored = super()._score(block, floors)
+        if "bins" not in scored.aside:
+            scored.aside = sparse(histogram_of(scored.pairs["score"]))
+        return Scores({"score": scored.pairs["score"]}, scored.aside)

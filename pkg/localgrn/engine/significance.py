@@ -1,0 +1,77 @@
+"""The permutation false discovery rate, and how much shuffling it needs.
+
+FDR(t) = (1 + shuffled scores >= t) / (rounds x kept real scores >= t), made monotone.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from localgrn.arrays import Bools, Floats, Ints
+
+FALSE_EDGES_TO_SEE = 10
+"""Shuffling goes on until the cut allows this many shuffled scores, so that it rests on more than a few."""
+_SLACK = 1 + 1e-9
+
+
+class Counts(NamedTuple):
+    """Scores, ascending, and how often each occurs."""
+
+    values: Floats
+    counts: Ints
+
+    def at_least(self, thresholds: Floats) -> Ints:
+        above = np.concatenate([np.cumsum(self.counts[::-1])[::-1], [0]])
+        return above[np.searchsorted(self.values, thresholds)]
+
+
+@dataclass(frozen=True)
+class Chance:
+    """The scores of shuffled data: the highest exactly, the rest rounded up."""
+
+    scores: Counts
+    rounds: float
+    """The shuffled work, as a multiple of the real work. Often a fraction."""
+
+
+class Comparison:
+    """Real scores set against chance."""
+
+    def __init__(self, scores: Floats, chance: Chance) -> None:
+        self.rounds = chance.rounds
+        self._order = np.argsort(scores, kind="stable")
+        ascending = scores[self._order]
+        self.real = len(scores) - np.searchsorted(ascending, ascending)
+        self.shuffled = chance.scores.at_least(ascending)
+
+    def q_values(self) -> Floats:
+        q = np.empty(len(self.real))
+        q[self._order] = np.minimum.accumulate(np.minimum((1 + self.shuffled) / (self.rounds * self.real), 1))
+        return q
+
+    def unresolved(self, fdr: float) -> bool:
+        """Nothing passes, but only because there were too few shuffles to tell."""
+        hopeful = (self.shuffled <= fdr * self.rounds * self.real).any()
+        return bool(hopeful and not passes(self.q_values(), fdr).any())
+
+    def rounds_wanted(self, fdr: float, most: float) -> float:
+        """How many rounds to have before looking again; no more than now when the cut is settled.
+
+        That an edge passes never ends the shuffling, since stopping then would be optimistic.
+        """
+        found = int(passes(self.q_values(), fdr).sum())
+        if fdr * self.rounds * found >= FALSE_EDGES_TO_SEE:
+            return self.rounds
+        possible = 1 + self.shuffled <= fdr * most * self.real * _SLACK
+        plausible = self.shuffled - 3 * np.sqrt(self.shuffled) <= fdr * self.rounds * self.real
+        if not (possible & plausible).any():
+            return self.rounds
+        wanted = self.rounds * (4 if self.rounds < 0.5 else 2)
+        if found:
+            wanted = min(4 * self.rounds, 1.2 * FALSE_EDGES_TO_SEE / (fdr * found))
+        return min(wanted, most)
+
+
+def passes(q_values: Floats, fdr: float) -> Bools:
+    return q_values <= fdr * _SLACK

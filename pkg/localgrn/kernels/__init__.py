@@ -1,0 +1,1 @@
+"""What all compiled code shares: the decorators, vectors, and Kendall's tau."""

@@ -1,0 +1,70 @@
+"""Pearson correlation and Euclidean distance, as matrix products."""
+
+import math
+
+import numpy as np
+
+from localgrn.arrays import Floats
+from localgrn.expression.dataset import Dataset
+from localgrn.kernels.ranks import standardise
+from localgrn.methods.base import Block, Method, Tile, fewest_shared
+
+
+def _shared_sums(targets: Floats, sources: Floats) -> tuple[Floats, ...]:
+    """Over each pair's shared samples: their number (NaN if too few), and sums of x, y, xx, xy and yy."""
+    has_y, has_x = (~np.isnan(targets)).astype(float), (~np.isnan(sources)).astype(float).T
+    y, x = np.nan_to_num(targets), np.nan_to_num(sources).T
+    n = has_y @ has_x
+    n[n < fewest_shared(targets.shape[1])] = np.nan
+    return n, has_y @ x, y @ has_x, has_y @ (x * x), y @ x, (y * y) @ has_x
+
+
+class Pearson(Method):
+    uses_blas = True
+
+    def __init__(self, data: Dataset) -> None:
+        super().__init__(data)
+        self.complete = not np.isnan(data.values).any()
+        self.pair_seconds = (1 if self.complete else 8) * (3e-9 + 4e-11 * self.n_samples)
+        self.unit = standardise(self._values(data))
+        self.unit /= math.sqrt(self.n_samples)
+
+    def _values(self, data: Dataset) -> Floats:
+        return data.values
+
+    def correlations(self, block: Block) -> Floats:
+        targets, sources = block.of_targets(self.unit), self.unit[block.sources]
+        if self.complete:
+            r: Floats = targets @ sources.T
+            return r
+        n, x, y, xx, xy, yy = _shared_sums(targets, sources)
+        spread_x, spread_y = xx - x * x / n, yy - y * y / n
+        varies = (spread_x > 1e-12 * xx) & (spread_y > 1e-12 * yy)
+        return (xy - x * y / n) / np.sqrt(np.where(varies, spread_x * spread_y, np.nan))
+
+    def score(self, block: Block) -> Tile:
+        return Tile(self.correlations(block), signed=True)
+
+
+class Euclidean(Method):
+    """Minus the distance, so that larger is stronger. Gaps scale it up to all samples, as in R's `dist`."""
+
+    uses_blas = True
+
+    def __init__(self, data: Dataset) -> None:
+        super().__init__(data)
+        self.complete = not np.isnan(data.values).any()
+        self.pair_seconds = (1 if self.complete else 8) * (5e-9 + 4e-11 * self.n_samples)
+        self.values = data.values - np.nanmean(data.values)
+        self.squares = np.einsum("ij,ij->i", self.values, self.values)
+
+    def score(self, block: Block) -> Tile:
+        targets, sources = block.of_targets(self.values), self.values[block.sources]
+        if self.complete:
+            squares = (-2 * targets) @ sources.T
+            squares += self.squares[block.targets, None]
+            squares += self.squares[block.sources]
+        else:
+            n, _, _, xx, xy, yy = _shared_sums(targets, sources)
+            squares = (xx + yy - 2 * xy) * (self.n_samples / n)
+        return Tile(np.negative(np.sqrt(np.maximum(squares, 0, out=squares), out=squares), out=squares))

@@ -1,0 +1,1 @@
+"""DBoMM: the difference in BIC of mixture models, for each pair of genes."""

@@ -1,0 +1,1 @@
+"""REGNET: one M5' model tree for each gene."""

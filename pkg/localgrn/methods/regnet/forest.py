@@ -1,0 +1,163 @@
+"""Fits a tree for each target and tests each leaf's genes with Kendall's tau."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from localgrn.arrays import Bools, Floats, Ints
+from localgrn.kernels.jit import helper, kernel
+from localgrn.kernels.kendall import Tally, concordance, surprise
+from localgrn.kernels.ranks import Ranks
+from localgrn.methods.base import TOP_SPLITS
+from localgrn.methods.regnet.linear import Regression
+from localgrn.methods.regnet.splitting import Predictors, Screen, mean_and_variance
+from localgrn.methods.regnet.tree import SMALLEST_SPLIT, Tree, grow, prune, smooth
+
+
+class Tests(NamedTuple):
+    """The predictors' observed ranks, and what Kendall's test needs."""
+
+    below: Ints
+    through: Ints
+    untied: Bools
+    exact: Floats
+    tally: Tally
+
+
+class Findings(NamedTuple):
+    """The first three are targets x predictors, for each pair's most significant leaf."""
+
+    score: Floats
+    sign: Ints
+    tested: Bools
+    surprises: Floats
+    """-log10 p of the tests that could survive Benjamini-Yekutieli, one tree after another."""
+    counts: Ints
+    """For each target: its number of tests, and of `surprises`."""
+    errors: Floats
+    """Each tree's relative absolute error, in percent."""
+    split_genes: Ints
+    """Targets x TOP_SPLITS, where node i has the children 2i + 1 and 2i + 2. -1: no split."""
+    split_thresholds: Floats
+
+
+def new_findings(n_targets: int, n_predictors: int, n_samples: int) -> Findings:
+    pairs, half = (n_targets, n_predictors), n_samples // 2 + 1
+    return Findings(
+        np.zeros(pairs),
+        np.zeros(pairs, np.int8),
+        np.zeros(pairs, np.bool_),
+        np.empty(n_targets * half * min(half, n_predictors)),
+        np.zeros((n_targets, 2), np.int64),
+        np.zeros(n_targets),
+        np.full((n_targets, TOP_SPLITS), -1, np.int32),
+        np.zeros((n_targets, TOP_SPLITS)),
+    )
+
+
+@helper
+def _note_top_splits(tree: Tree, genes: Ints, thresholds: Floats) -> None:
+    for place in range(TOP_SPLITS):
+        index, depth = 0, 0
+        while (place + 1) >> (depth + 1):
+            depth += 1
+        while depth > 0 and tree.nodes[index].gene >= 0:
+            depth -= 1
+            index = tree.nodes[index].left + ((place + 1) >> depth & 1)
+        if tree.nodes[index].gene >= 0:
+            genes[place], thresholds[place] = tree.nodes[index].gene, tree.nodes[index].threshold
+
+
+@helper
+def _relative_error(values: Floats, y: Floats, count: int, tree: Tree) -> float:
+    mean, _ = mean_and_variance(y, tree.samples[: tree.nodes[0].size])
+    residuals, error, spread = tree.residuals, 0.0, 0.0
+    for leaf in range(count):
+        node = tree.nodes[leaf]
+        if node.leaf and node.reached:
+            samples = tree.samples[node.start : node.start + node.size]
+            found, intercept = smooth(tree, leaf)
+            for place in range(len(samples)):
+                residuals[place] = y[samples[place]] - intercept
+            for gene in tree.genes[:found]:
+                x, slope = values[gene], tree.slopes[gene]
+                for place in range(len(samples)):
+                    residuals[place] -= slope * x[np.uint64(samples[place])]
+            for place in range(len(samples)):
+                error += abs(residuals[place])
+                spread += abs(y[samples[place]] - mean)
+    return 100 * error / spread
+
+
+@helper
+def _sort_leaves(order: Ints, count: int, tree: Tree) -> None:
+    """Put each leaf's samples in the target's order, in which Kendall's test walks them."""
+    leaf_of = tree.spare
+    for leaf in range(count):
+        node = tree.nodes[leaf]
+        if node.leaf and node.reached:
+            for sample in tree.samples[node.start : node.start + node.size]:
+                leaf_of[sample] = leaf
+            node.size = 0
+    for sample in order:
+        node = tree.nodes[leaf_of[sample]]
+        tree.samples[node.start + node.size] = sample
+        node.size += 1
+
+
+@kernel
+def fit_trees(
+    predictors: Predictors,
+    targets: Floats,
+    ranks: Ranks,
+    own_rows: Ints,
+    theta: float,
+    paper: bool,
+    tree: Tree,
+    screen: Screen,
+    regression: Regression,
+    tests: Tests,
+    found: Findings,
+) -> None:
+    """Fit and test each row of `targets`. The last one's tree stays in `tree`."""
+    written = 0
+    for target in range(len(targets)):
+        y, n, untied = targets[target], 0, True
+        for sample in range(len(y)):
+            if ranks.below[target, sample] >= 0:
+                untied &= ranks.through[target, sample] == ranks.below[target, sample] + 1
+                tree.samples[n] = sample
+                n += 1
+        count = grow(predictors, y, n, own_rows[target], paper, np.int64(SMALLEST_SPLIT), tree, screen)
+        _note_top_splits(tree, found.split_genes[target], found.split_thresholds[target])
+        prune(predictors.values, y, count, paper, tree, regression)
+        found.errors[target] = _relative_error(predictors.values, y, count, tree)
+        if not found.errors[target] < theta:
+            continue
+        _sort_leaves(ranks.order[target, :n], count, tree)
+        first, n_tests = written, 0
+        for leaf in range(count):
+            node = tree.nodes[leaf]
+            if not (node.leaf and node.reached):
+                continue
+            walk = tree.samples[node.start : node.start + node.size]
+            for gene in tree.genes[: smooth(tree, leaf)[0]]:
+                counts = concordance(
+                    walk,
+                    ranks.below[target],
+                    tests.below[gene],
+                    tests.through[gene],
+                    untied and tests.untied[gene],
+                    tests.tally,
+                )
+                score = surprise(counts, tests.exact)
+                if np.isnan(score):
+                    continue
+                n_tests += 1
+                found.surprises[written] = score
+                # Adjustment multiplies p by at least the log of the number of tests.
+                written += score > 0.6 or n_tests < 32
+                if score > found.score[target, gene] or not found.tested[target, gene]:
+                    found.score[target, gene], found.tested[target, gene] = score, True
+                    found.sign[target, gene] = (counts[1] > 0) - (counts[1] < 0)
+        found.counts[target, 0], found.counts[target, 1] = n_tests, written - first

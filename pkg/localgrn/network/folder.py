@@ -1,0 +1,56 @@
+"""A result's folder: its files appear together, and nothing else in it is touched."""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from localgrn.errors import InputError, some
+from localgrn.files import PathLike, whole_file
+
+FILES = ("network.npz", "edges.tsv", "report.html", "run.json")
+
+
+def _holds_result(folder: Path) -> bool:
+    with suppress(OSError, ValueError, TypeError):
+        return {"format_version", "input_checksum"} <= set(json.loads((folder / "run.json").read_bytes()))
+    return False
+
+
+def check_folder(path: PathLike, force: bool) -> None:
+    """Refuse a place where saving would fail or destroy something."""
+    folder = Path(path)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"Cannot make the folder {folder}: {cause}. Choose another.") from error
+    present = [name for name in FILES if (folder / name).exists()]
+    if present and not _holds_result(folder):
+        raise InputError(
+            f"{folder} holds {some(present)}, but no localgrn result. Move that away, or choose another folder."
+        )
+    if not force and set(present) > {"run.json"}:
+        raise InputError(
+            f"{folder} already holds a result. Choose another folder, or replace it with --force (force=True)."
+        )
+
+
+def write_folder(path: PathLike, writers: Mapping[str, Callable[[Path], object]], force: bool) -> None:
+    from filelock import FileLock
+
+    folder = Path(path)
+    check_folder(folder, force)
+    with ExitStack() as held, ExitStack() as renames:
+        # The stack unwinds in reverse, so run.json, which marks the files as ours, takes its place first.
+        for name in FILES:
+            writers[name](renames.enter_context(whole_file(folder / name)))
+        lock = folder / ".localgrn.lock"
+        held.enter_context(FileLock(lock))
+        held.callback(_unlink, lock)
+        check_folder(folder, force)  # Another run may have finished here meanwhile.
+
+
+def _unlink(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
