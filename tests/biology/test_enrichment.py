@@ -133,14 +133,14 @@ def test_mistakes_are_named(network_of, obo, tmp_path):
     network = network_of([], genes=GENES)
     go = pd.DataFrame({"gene": GENES[:3], "term": "GO:3"})
     assert enrich(network, go, ontology=obo).empty
-    (tmp_path / "bad.obo").write_text("<html>\nnot found\n")
+    (tmp_path / "bad.obo").write_text("not found\n")
     for arguments, message in [
         ({"annotations": go}, "--ontology"),
         ({"annotations": go.assign(gene="ENSG1"), "ontology": obo}, "same kind of id"),
         ({"annotations": go.assign(term="PO:1"), "ontology": obo}, "matching ontology"),
         ({"annotations": go, "ontology": tmp_path / "bad.obo"}, "OBO file"),
         ({"gene_sets": tmp_path / "bad.obo"}, "Line 1 of"),
-        ({"gene_sets": tmp_path / "absent"}, "Cannot read"),
+        ({"gene_sets": tmp_path / "absent"}, "no file"),
         ({}, "either"),
     ]:
         with pytest.raises(InputError, match=message):

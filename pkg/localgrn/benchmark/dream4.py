@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from localgrn import api
+import localgrn.api as api
 from localgrn.benchmark.dream4_data import KINDS, NETWORKS, Dream4Set, download, find_set
 from localgrn.benchmark.evaluate import evaluate
 from localgrn.errors import InputError, some
@@ -23,15 +23,8 @@ from localgrn.rbridge.baselines import package_version
 from localgrn.rbridge.caller import MissingRError
 
 SLOW = ("genie3", "mclust", "g1dbn")
-METHODS = (
-    "regnet",
-    "regnet-paper",
-    "dbomm",
-    "dbomm-paper",
-    "infer",
-    *NATIVE_BASELINES,
-    *sorted(R_BASELINES, key=lambda name: name in SLOW),
-)
+BASELINES = (*NATIVE_BASELINES, *(name for name in R_BASELINES if name not in SLOW), *SLOW)
+METHODS = ("regnet", "regnet-paper", "dbomm", "dbomm-paper", "infer", *BASELINES)
 UNDIRECTED = (
     "average_precision",
     "chance",
@@ -146,12 +139,11 @@ def _unavailable(methods: Sequence[str]) -> list[tuple[str, str, str]]:
 def _run(method: str, x: pd.DataFrame, threads: int, seed: int) -> Network:
     # With no limit on a gene's partners, one run gives both the method's cut and its ranking of all pairs.
     common: dict[str, Any] = {"per_gene": x.shape[1], "threads": threads, "seed": seed, "progress": False}
+    if method in BASELINES:
+        return api.baseline(x, method, **common)
     name = method.removesuffix("-paper")
-    if name == "infer":
-        return api.infer(x, **common)
-    if name in ("regnet", "dbomm"):
-        return (api.regnet if name == "regnet" else api.dbomm)(x, paper=name != method, **common)
-    return api.baseline(x, name, **common)
+    run: Callable[..., Network] = getattr(api, name)
+    return run(x, **common) if name == method else run(x, paper=True, **common)
 
 
 def _measure(

@@ -19,8 +19,7 @@ from localgrn.benchmark.metrics import (
 )
 from localgrn.errors import InputError, some
 from localgrn.expression.lists import read_edges, read_gene_list
-from localgrn.network.network import Network
-from localgrn.network.storage import load
+from localgrn.network.network import Network, load
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

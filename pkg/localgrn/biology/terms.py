@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from localgrn.biology.aliases import match_genes
 from localgrn.biology.lines import open_text
 from localgrn.errors import InputError, some
 from localgrn.expression.lists import read_text_table
+from localgrn.expression.small_tables import as_cells
 from localgrn.files import PathLike
 
 # Annotations hold for a term's parents along these relations only: not along "regulates" or "has_part".
@@ -72,10 +74,8 @@ def read_annotations(source: Any, ontology: PathLike | None, genes: Sequence[str
 
 
 def _is_gaf(path: PathLike) -> bool:
-    if ".xlsx" in Path(path).suffixes:
-        return False
     with open_text(path) as lines:
-        first = lines.readline()
+        first = next(lines, "")
     cells = first.split("\t")
     return first.startswith("!") or (len(cells) >= GAF_COLUMNS and cells[4].startswith("GO:"))
 
@@ -107,10 +107,9 @@ def _read_gaf(path: PathLike, genes: Sequence[str]) -> list[tuple[str, str]]:
 
 def _read_pairs(source: Any, label: str, genes: Sequence[str], graph: Any) -> list[tuple[str, str]]:
     """Take the column with most measured genes, and the first other or the one with most ontology terms."""
-    table = source if isinstance(source, pd.DataFrame) else read_text_table(source)
-    # The first row may be data. If it is a header, it names no measured gene and does no harm.
-    cells = np.vstack([table.columns.to_numpy(object), table.astype(object).fillna("").to_numpy()])
-    columns = [[str(cell).strip() for cell in column] for column in cells.T]
+    # A header, if there is one, names no measured gene and does no harm.
+    table = source if isinstance(source, pd.DataFrame) else read_text_table(source, header=False)
+    columns = [as_cells(column) for _, column in table.items()]
     if len(columns) < 2:
         raise InputError(f"{label} has one column. It needs a gene and a term on each row.")
     measured = set(genes)
@@ -127,14 +126,13 @@ def _read_ontology(path: PathLike) -> Any:
     import obonet
 
     with open_text(path) as lines:
-        try:
-            graph = obonet.read_obo(lines)
-        except UnicodeDecodeError:
-            raise
-        except (ValueError, KeyError) as error:
-            raise InputError(
-                f"{path} is not an OBO file ({str(error).strip()[:120]}). Give one such as go-basic.obo."
-            ) from error
+        text = StringIO("".join(lines))
+    try:
+        graph = obonet.read_obo(text)
+    except (ValueError, KeyError) as error:
+        raise InputError(
+            f"{path} is not an OBO file ({str(error).strip()[:120]}). Give one such as go-basic.obo."
+        ) from error
     if not graph:
         raise InputError(f"{path} holds no [Term]. Give an OBO file such as go-basic.obo.")
     return graph

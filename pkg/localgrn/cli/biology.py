@@ -43,7 +43,7 @@ regulators_option = click.option(
 def modules(result: Path, output: Path, figure_format: str, force: bool, **settings: Any) -> None:
     """Find the modules and hubs of a RESULT, and draw its heat map."""
     from localgrn.biology.modules import modules as run
-    from localgrn.network.storage import load
+    from localgrn.network.network import load
 
     found = run(load(result), **settings)
     found.save(output, figure_format=figure_format, force=force)
@@ -81,7 +81,7 @@ def enrich(result: Path, output: Path, membership: Path | None, force: bool, **s
     from localgrn.biology.enrichment import enrich as run
     from localgrn.biology.modules import read_modules
     from localgrn.network.exports import write_table
-    from localgrn.network.storage import load
+    from localgrn.network.network import load
     from localgrn.overwrite import refuse_to_replace
 
     refuse_to_replace(output.parent, [output.name], force)
@@ -113,7 +113,7 @@ def enrich(result: Path, output: Path, membership: Path | None, force: bool, **s
 def promoters(result: Path, output: Path, force: bool, **settings: Any) -> None:
     """Write the upstream sequences of each regulator's targets in a RESULT, ready for MEME."""
     from localgrn.biology.promoters import promoters as run
-    from localgrn.network.storage import load
+    from localgrn.network.network import load
 
     found = run(load(result), **settings)
     found.save(output, force=force)
