@@ -249,7 +249,7 @@ def _judge(name: str, prediction: _Prediction, reference: Reference) -> Evaluati
             "not a regulator."
         )
     if n_ranked < n_pairs:
-        cure = " Run with --keep-all to rank every pair." if prediction.genes is not None else ""
+        cure = " --keep-all keeps all that the method scores." if prediction.genes is not None else ""
         notes.append(
             f"{n_pairs - n_ranked:,} pairs have no score: they tie last and stay out of the t-test.{cure}"
         )
