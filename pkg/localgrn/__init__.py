@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from localgrn.api import baseline as baseline
     from localgrn.api import dbomm as dbomm
     from localgrn.api import regnet as regnet
+    from localgrn.benchmark.evaluate import compare as compare
     from localgrn.benchmark.evaluate import evaluate as evaluate
     from localgrn.benchmark.simulate import simulate as simulate
     from localgrn.biology.enrichment import enrich as enrich
@@ -27,6 +28,7 @@ _HOMES = {
     "read_expression": "expression.reading",
     "Network": "network.network",
     "load": "network.network",
+    "compare": "benchmark.evaluate",
     "evaluate": "benchmark.evaluate",
     "simulate": "benchmark.simulate",
     "modules": "biology.modules",

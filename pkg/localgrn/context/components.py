@@ -1,7 +1,5 @@
 """Contexts from the components of a pair's mixture, fitted to its standardised values."""
 
-import numpy as np
-
 from localgrn.arrays import Floats, Ints
 from localgrn.context.lines import (
     CLEAR,
@@ -66,9 +64,9 @@ def judge_components(
         else:
             roles[component], absent = ABSENT, pooled(absent, line)
     if opposite[0] >= smallest_group(n):
-        return np.int64(REVERSING), holding, opposite
+        return REVERSING, holding, opposite
     rest = pooled(opposite, absent)
     local = rest[0] >= 2 * smallest_group(n) and contrast(holding, rest) >= LIKELY
     for component in range(components):
         roles[component] = ABSENT if local and roles[component] != HOLDS else HOLDS
-    return np.int64(LOCAL if local else GLOBAL), holding, nothing
+    return LOCAL if local else GLOBAL, holding, nothing

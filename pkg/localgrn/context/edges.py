@@ -68,9 +68,8 @@ class ContextFinder:
 
     def find(self, sources: Ints, targets: Ints) -> tuple[Found, Fit]:
         count, width = len(sources), self._table.shape[1]
-        found = Found(
-            *(np.zeros(count, np.int8) for _ in range(3)), np.zeros((count, 2)), np.zeros((count, 2, 2))
-        )
+        pattern, region, sign = np.zeros((3, count), np.int8)
+        found = Found(pattern, region, sign, np.zeros((count, 2)), np.zeros((count, 2, 2)))
         fit = Fit(
             new_scratch(self.n_samples, np.float32),
             new_mixtures(3),
@@ -122,7 +121,7 @@ def _find(
     found: Found,
 ) -> None:
     for edge in range(len(sources)):
-        source, target, pattern = sources[edge], targets[edge], np.int64(GLOBAL)
+        source, target, pattern = sources[edge], targets[edge], GLOBAL
         if len(split_genes):
             pattern, region, inside, main, other = find_gate(
                 table, source, target, split_genes[edge], thresholds[edge], fit.gate_work

@@ -89,7 +89,7 @@ def _adjust(table: Floats, genes: Ints, region: int, source: int, work: Floats) 
     width = work.shape[1]
     for at in range(0, 2 * width, LANES):
         store(work, X_ADJUSTED * width + at, load(work, X * width + at))
-    row = np.int64(COVARIATES)
+    row = COVARIATES
     for condition in REGIONS[region]:
         gene = genes[(condition - 1) // 2] if condition else source
         if gene == source:
@@ -126,11 +126,11 @@ def find_gate(
         store(work, X * width + at, where(shared, x, 0.0))
         store(work, Y * width + at, where(shared, y, 0.0))
     nothing = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    found, best = (np.int64(GLOBAL), np.int64(-1), np.bool_(False), nothing, nothing), 0.0
+    found, best = (GLOBAL, -1, False, nothing, nothing), 0.0
     for region in range(len(REGIONS)):
         if not mark_region(table, genes, thresholds, region, work):
             continue
-        main, other = _line(work, np.int64(X), np.bool_(True)), _line(work, np.int64(X), np.bool_(False))
+        main, other = _line(work, X, True), _line(work, X, False)
         n = main[0] + other[0]
         if min(main[0], other[0]) < smallest_group(n):
             continue
@@ -142,7 +142,7 @@ def find_gate(
         if fit <= best or not _differs(main, other):
             continue
         _adjust(table, genes, region, source, work)
-        if _differs(_line(work, np.int64(X_ADJUSTED), inside), _line(work, np.int64(X_ADJUSTED), not inside)):
+        if _differs(_line(work, X_ADJUSTED, inside), _line(work, X_ADJUSTED, not inside)):
             reverses = slope(other) * slope(main) < 0 and strength(other) >= LIKELY
-            found, best = (np.int64(REVERSING if reverses else LOCAL), region, inside, main, other), fit
+            found, best = (REVERSING if reverses else LOCAL, region, inside, main, other), fit
     return found

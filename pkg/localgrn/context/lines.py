@@ -8,7 +8,7 @@ CLEAR = 4.0
 """The z-score at which a slope, or a difference of slopes, counts. Groups are picked from many, so it is high."""
 LIKELY = 3.0
 """The same for a second finding about groups that are already picked."""
-FLAT = 1 / 3
+FLAT = 0.25
 """The edge is absent where the slope is below this share of its slope where it holds."""
 
 Line = tuple[float, float, float, float, float, float]
@@ -16,7 +16,7 @@ Line = tuple[float, float, float, float, float, float]
 
 
 @inlined
-def smallest_group(n: int) -> float:
+def smallest_group(n: float) -> float:
     return max(6.0, 0.05 * n)
 
 

@@ -52,7 +52,7 @@ class Comparison:
 
     def unresolved(self, fdr: float) -> bool:
         """Nothing passes, but only because there were too few shuffles to tell."""
-        hopeful = (self.shuffled <= fdr * self.rounds * self.real).any()
+        hopeful = fdr * self.rounds * _SLACK < 1 and (self.shuffled == 0).any()
         return bool(hopeful and not passes(self.q_values(), fdr).any())
 
     def rounds_wanted(self, fdr: float, most: float) -> float:

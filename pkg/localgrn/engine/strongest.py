@@ -6,7 +6,7 @@ rounded to 33 significant bits.
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
+from localgrn.arrays import Array, Bools, Floats, Ints
 from localgrn.engine.significance import Counts
 from localgrn.kernels.jit import inlined, kernel
 from localgrn.methods.base import Block, Columns, Scores, Tile, concatenate, select
@@ -49,7 +49,7 @@ def _thin(
     block: tuple[Ints, Ints, Ints],
     floors: Ints,
     histogram: Ints,
-    out: tuple[Ints, Ints, Floats, Ints],
+    out: tuple[Array, ...],
 ) -> int:
     targets, sources, limits = block
     count = 0
@@ -72,7 +72,7 @@ def _thin(
 def thin(tile: Tile, block: Block, floors: Ints) -> Scores:
     """The pairs of a tile that reach the floor of one of their genes, and a histogram of all its pairs."""
     size, histogram = tile.values.size, np.zeros(N_BINS, np.int64)
-    out = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size), np.empty(size, np.int8)
+    out: tuple[Array, ...] = tuple(np.empty(size, kind) for kind in (np.int32, np.int32, np.float64, np.int8))
     count = _thin(np.ascontiguousarray(tile.values), tile.signed, block[:3], floors, histogram, out)
     names = ("source", "target", "score", "sign")[: 3 + tile.signed]
     pairs = {name: column[:count].copy() for name, column in zip(names, out, strict=False)}

@@ -65,7 +65,7 @@ def _log2(x: Vector) -> Any:
 overload(exp2, jit_options={"forceinline": True})(_exp2)
 overload(log2, jit_options={"forceinline": True})(_log2)
 
-FIFTH_ROOT_ERROR = 1e-5
+FIFTH_ROOT_ERROR = 2e-5
 _INVERSE_ROOT_BITS = 1.2 * 2.0**23 * (127 - 0.045)
 _ROOT_CORRECTION = _fit(lambda t: t**-0.8, 4, 0.83, 1.18)
 

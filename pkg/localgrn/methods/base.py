@@ -83,7 +83,7 @@ class Method(ABC):
     """A rough cost of one pair, from the data's shape alone. It sizes the blocks."""
 
     def __init__(self, data: Dataset) -> None:
-        self.n_genes, self.n_samples = data.values.shape
+        self.n_genes, self.n_samples = len(data.genes), len(data.samples)
         self.sources: Ints = (
             np.arange(self.n_genes) if data.regulators is None else data.regulators.astype(np.int64)
         )

@@ -24,7 +24,7 @@ class MutualInformation(Method):
         for edge in range(1, BINS):
             self.bins += data.values >= low + (high - low) / BINS * edge
         self.bins[np.isnan(data.values)] = BINS
-        counts = np.arange(self.n_samples + 1)
+        counts = np.arange(self.n_samples + 1.0)
         self.count_logs = counts * np.log(np.maximum(counts, 1))
 
     def score(self, block: Block) -> Tile:

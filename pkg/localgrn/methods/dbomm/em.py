@@ -197,7 +197,7 @@ def fit_gaussian(work: Floats, n: int, mixture: Floats, ridge: float) -> tuple[f
         store(work, DENSITY * width + at, full(work, 1.0))
         store(work, TOTAL * width + at, load(work, MASK * width + at))
     mixture[0, MEAN_X] = mixture[0, MEAN_Y] = 0.0
-    maximise(work, n, mixture, np.int64(1), np.int64(PAIR), ridge)
+    maximise(work, n, mixture, 1, PAIR, ridge)
     _, _, _, xx, xy, yy = row_of(mixture, 0)
     joint = max(
         xx * yy - xy * xy, ridge * (xx + yy - ridge / (n + 1)) / (n + 1)

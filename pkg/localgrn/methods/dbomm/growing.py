@@ -78,19 +78,18 @@ def fit_by_growing(work: Floats, n: int, settings: Settings, mixtures: Floats) -
     Returns its number of components, its log-likelihood, and that of two independent Gaussians.
     """
     best, current, rival = mixtures[BEST], mixtures[CURRENT], mixtures[RIVAL]
-    kind = np.int64(PAIR)
     single, apart = fit_gaussian(work, n, best, settings.ridge)
-    copy_mixture(best, current, np.int64(1))
+    copy_mixture(best, current, 1)
     chosen, best_likelihood, failures = 1, single, 0
     for components in range(2, settings.most_components + 1):
         needed = (
-            best_likelihood + (n_parameters(kind, components) - n_parameters(kind, chosen)) * math.log(n) / 2
+            best_likelihood + (n_parameters(PAIR, components) - n_parameters(PAIR, chosen)) * math.log(n) / 2
         )
         _split_widest(current, components - 1)
-        likelihood = converge(work, n, current, components, kind, settings, needed)
+        likelihood = converge(work, n, current, components, PAIR, settings, needed)
         if components == 2:
             _cross(best, rival)
-            crossed = converge(work, n, rival, components, kind, settings, max(needed, likelihood))
+            crossed = converge(work, n, rival, components, PAIR, settings, max(needed, likelihood))
             if crossed > likelihood:
                 likelihood = crossed
                 copy_mixture(rival, current, components)

@@ -111,9 +111,9 @@ def _best_fit(
 @kernel
 def _fit_marginal(x: Floats, zeros: Floats, starts: Floats, settings: Settings, work: Floats) -> int:
     """Leave the best mixture's densities in `work`. Returns its number of parameters, or -1."""
-    n = take_shared(x, zeros, np.bool_(False), work)
-    free = _best_fit(work, n, starts[0], np.int64(em.ONE_GENE), settings)
-    equal = _best_fit(work, n, starts[1], np.int64(em.EQUAL_VARIANCE), settings)
+    n = take_shared(x, zeros, False, work)
+    free = _best_fit(work, n, starts[0], em.ONE_GENE, settings)
+    equal = _best_fit(work, n, starts[1], em.EQUAL_VARIANCE, settings)
     is_equal = equal[1] <= free[1]
     components = equal[0] if is_equal else free[0]
     if components == 0:
@@ -139,11 +139,11 @@ def _score_pairs(
     for target in range(len(limits)):
         for source in range(limits[target]):
             x, y = sources[0][source], targets[0][target]
-            n = take_shared(x, y, np.bool_(False), work)
+            n = take_shared(x, y, False, work)
             if n < fewest:
                 continue
             most = merge_samples(work, min(n, MOST_MERGED), clusters, nearest, starts)
-            components, _, ratio = _best_fit(work, n, starts[:most], np.int64(em.PAIR), settings)
+            components, _, ratio = _best_fit(work, n, starts[:most], em.PAIR, settings)
             for sample in range(len(x)):
                 if not np.isnan(x[sample] + y[sample]):
                     ratio -= sources[1][source, sample] + targets[1][target, sample]

@@ -128,7 +128,7 @@ def fit_trees(
                 untied &= ranks.through[target, sample] == ranks.below[target, sample] + 1
                 tree.samples[n] = sample
                 n += 1
-        count = grow(predictors, y, n, own_rows[target], paper, np.int64(SMALLEST_SPLIT), tree, screen)
+        count = grow(predictors, y, n, own_rows[target], paper, SMALLEST_SPLIT, tree, screen)
         _note_top_splits(tree, found.split_genes[target], found.split_thresholds[target])
         prune(predictors.values, y, count, paper, tree, regression)
         found.errors[target] = _relative_error(predictors.values, y, count, tree)

@@ -70,7 +70,7 @@ class ModelTree:
         x = x.rename(columns=str)
         if missing := [gene for gene in self.means if gene not in x.columns]:
             raise InputError(
-                f"The tree of {self.target} needs columns for {some(missing)}. Give samples in rows and genes in columns."
+                f"The tree of {self.target} needs columns for {some(missing)}. Give samples in rows."
             )
         try:
             values = x[list(self.means)].astype(float).fillna(self.means)

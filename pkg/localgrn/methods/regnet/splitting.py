@@ -247,7 +247,7 @@ def _exact(
     predictors: Predictors, y: Floats, samples: Ints, gene: int, unit: float, gap: float, screen: Screen
 ) -> tuple[float, float]:
     """A gene's least cost, in the node's units, and the threshold that gives it."""
-    cost, threshold = _cost_of_cut(predictors, y, samples, gene, np.int64(screen.cut[gene]), gap)
+    cost, threshold = _cost_of_cut(predictors, y, samples, gene, screen.cut[gene], gap)
     if screen.runner_up[gene] * unit <= cost:
         last_key = _best_cut_of_gene(predictors, y, samples, gene, gap, screen.keys)
         if last_key >= 0:

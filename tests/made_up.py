@@ -1,0 +1,65 @@
+"""Small seeded data sets with a known answer."""
+
+import numpy as np
+import pandas as pd
+
+MARGINALS = ("normal", "heavy", "bimodal", "tied", "gaps")
+
+
+def frame(values):
+    return pd.DataFrame(values, columns=[f"g{i:03}" for i in range(values.shape[1])])
+
+
+def independent(n_samples, n_genes, seed, kind="normal"):
+    rng, shape = np.random.default_rng(seed), (n_samples, n_genes)
+    values = rng.standard_t(2, shape) if kind == "heavy" else rng.normal(size=shape)
+    if kind == "bimodal":
+        values += 6 * (rng.random(shape) < rng.uniform(0.2, 0.8, n_genes))
+    elif kind == "tied":
+        values = np.round(values)
+    elif kind == "gaps":
+        values[rng.random(shape) < 0.15] = np.nan
+    return frame(values)
+
+
+def related(n_samples, n_genes, seed, kind="normal"):
+    """Each gene from the fourth on follows one of the genes before it."""
+    rng = np.random.default_rng([seed, 1])
+    noise = independent(n_samples, n_genes, seed, kind).to_numpy()
+    values = np.nan_to_num(noise)
+    for gene in range(3, n_genes):
+        values[:, gene] += rng.choice([-1, 1]) * values[:, rng.integers(gene)]
+    return frame(np.where(np.isnan(noise), np.nan, values))
+
+
+def switched(seed, untreated_slope, n_samples=200, n_noise=10):
+    """y follows x in treated samples. The gene `marker` shows the treatment. Returns the data and a sheet."""
+    rng = np.random.default_rng([seed, 2])
+    treated = rng.permutation(n_samples) < n_samples // 2
+    x = rng.normal(size=n_samples)
+    y = np.where(treated, 1, untreated_slope) * x + rng.normal(0, 0.3, n_samples)
+    marker = 3 * treated + rng.normal(0, 0.4, n_samples)
+    data = independent(n_samples, n_noise, seed).assign(x=x, y=y, marker=marker)
+    data.index = [f"s{i}" for i in range(n_samples)]
+    sheet = pd.DataFrame(
+        {
+            "lab": rng.choice(["a", "b", "c"], n_samples),
+            "treatment": np.where(treated, "drug", "control"),
+            "age": rng.uniform(20, 80, n_samples),
+        },
+        data.index,
+    )
+    return data, sheet
+
+
+def by_pair(network):
+    """A network's edges, indexed by their two genes in alphabetical order."""
+    edges = network.edges
+    return edges.set_index(
+        pd.Index(map(frozenset, zip(edges["source"], edges["target"], strict=True)), dtype=object)
+    )
+
+
+def edge(network, a, b):
+    rows = network.edges[network.edges["source"].isin([a, b]) & network.edges["target"].isin([a, b])]
+    return rows.iloc[0] if len(rows) else None
