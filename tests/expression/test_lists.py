@@ -34,6 +34,7 @@ def file(tmp_path):
         '"x"\n"1" "lexA"\n"2" "007"\n"3" "NA"\n',
         "family\tSymbol\nHTH\tlexA\nzinc finger\t007\nHTH\tNA\n",
         "lexA\ta repressor\n007\t\nNA\tunknown\n",
+        "lexA\tTF\n007\tTF\nNA\tkinase\n",
         "lexA,\n007,\nNA,\n",
     ],
 )
@@ -90,6 +91,11 @@ def test_numbered_samples_match_by_row_order(file):
         align_sheet(path, ["1", "2"])
     by_id = pd.DataFrame({"batch": list("abc")}, index=[3, 1, 2])
     assert align_sheet(by_id, ["1", "2", "3"])["batch"].tolist() == ["b", "c", "a"]
+
+
+def test_a_sheet_of_replicates_aligns_to_their_averages(file):
+    sheet = align_sheet(file("sample,group,drug,day\na,wt,x,p\nb,wt,x,q\nc,ko,y,p\n"), ["ko", "wt"])
+    assert sheet[["drug", "day"]].fillna("").to_numpy().tolist() == [["y", "p"], ["x", ""]]
 
 
 def test_sheet_faults(file):

@@ -185,6 +185,23 @@ def test_residuals_lie_in_their_step_of_the_distribution(rng):
     assert stats.kstest(uniform[0], "uniform").pvalue > 0.01
 
 
+def test_a_switched_off_gene_does_not_blunt_the_log(rng):
+    x = frame(rng.lognormal(rng.normal(3, 2, 150), 0.5, (40, 150)))
+    x["g000"] = np.where(np.arange(40) % 2, 5000 + x["g000"], 0)
+    data = prepare(x)
+    assert (data.transform, data.dropped) == ("log", {})
+    assert np.median(data.values.std(axis=1)) == pytest.approx(0.5 / np.log(2), rel=0.1)
+
+
+def test_doubtful_input_is_pointed_out(rng):
+    x = frame(rng.integers(0, 3, (10, 12)) + 5.0)
+    assert "x.T" in prepare(x.T).notes[0]
+    sheet = pd.DataFrame({"dose": [*(f"{i}.5" for i in range(9)), "high"]}, x.index)
+    assert "'high'" in prepare(x, samples=sheet).notes[0]
+    x.iloc[0, 0] = -1
+    assert "--na=-1" in prepare(x).notes[-1]
+
+
 def test_an_empty_library_is_left_out(rng):
     x = frame(counts(rng, 30, 40, 100))
     x.loc["s4"] = 0

@@ -214,6 +214,11 @@ def test_orientation(read):
     assert list(read(labelled(symbols, many)).columns) == symbols
 
 
+def test_genes_named_like_annotations_stay_genes(read):
+    genes = ["chiP", "run", *(f"g{i}" for i in range(20)), "GID", "stop", *(f"g{i}" for i in range(20, 40))]
+    assert list(read(labelled(["s1", "s2", "s3"], genes)).columns) == genes
+
+
 def test_time_series_keep_their_structure(read):
     x = read('"Time"\t"G1"\t"G2"\n\n0.0\t0.1\t0.2\n50.0\t0.3\t0.4\n\n0.0\t0.5\t0.6\n50.0\t0.7\t0.8\n')
     assert list(x.columns) == ["G1", "G2"]

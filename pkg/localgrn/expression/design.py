@@ -133,15 +133,19 @@ def _check_adjustable(column: "pd.Series[Any]") -> None:
         raise InputError(
             f"Cannot adjust for {column.name}: it has no value for {some(lacking)}. Fill in the sample sheet."
         )
-    if column.dtype.kind != "f":
-        kinds = column.unique().tolist()
-        words = [cell for cell in kinds if not is_number(cell)]
-        fractional = any(is_number(cell) and not cell.isdigit() for cell in kinds)
-        if fractional and len(words) < len(kinds) / 3:
-            odd = some(words) if words else "marks that may be decimal or for thousands"
-            raise InputError(
-                f"Cannot adjust for {column.name}: among its numbers it has {odd}. Write plain numbers."
-            )
+    if odd := stray_words(column):
+        raise InputError(
+            f"Cannot adjust for {column.name}: among its numbers it has {odd}. Write plain numbers."
+        )
+
+
+def stray_words(column: "pd.Series[Any]") -> str:
+    """Name what keeps a column of measurements from being read as numbers, if anything does."""
+    kinds = [] if column.dtype.kind == "f" else column.dropna().unique().tolist()
+    words = [cell for cell in kinds if not is_number(cell)]
+    if len(words) >= len(kinds) / 3 or not any(is_number(cell) and not cell.isdigit() for cell in kinds):
+        return ""
+    return some(map(repr, words)) or "text, or marks that may be decimal or for thousands"
 
 
 @dataclass(frozen=True)
@@ -165,17 +169,22 @@ def group_replicates(sheet: pd.DataFrame, title: str, batches: Ints) -> Replicat
     members = groups.members()
     first = [int(found[0]) for found in members]
     ids = [str(sheet.index[i]) if pd.isna(column.iloc[i]) else as_id(column.iloc[i]) for i in first]
-    shared = sheet.iloc[first].copy()
-    for name, cells in sheet.items():
-        kinds = Groups(cells).codes
-        differs = np.bincount(groups.codes, kinds != kinds[first][groups.codes]) > 0
-        numeric = cells.dtype.kind == "f" and not is_categorical(cells)
-        shared[name] = shared[name].mask(
-            differs, groups.means(cells.to_numpy()[None])[0] if numeric else np.nan
-        )
     # Means of more replicates vary less in every gene, so common sizes are shuffled apart.
     kinds_of_group = [(frozenset(batches[found].tolist()), len(found)) for found in members]
     common = Counter(kinds_of_group)
     strata = [kind if common[kind] >= _SMALLEST_OWN_STRATUM else (kind[0], 0) for kind in kinds_of_group]
     note = f"Averaged the {len(sheet):,} samples into {len(groups):,} by {title}."
-    return Replicates(groups, shared.set_axis(pd.Index(made_unique(ids))), Groups(strata).codes, note)
+    shared = shared_rows(sheet, groups).set_axis(pd.Index(made_unique(ids)))
+    return Replicates(groups, shared, Groups(strata).codes, note)
+
+
+def shared_rows(sheet: pd.DataFrame, groups: Groups) -> pd.DataFrame:
+    """Give each group one row. Where its members differ, measurements are averaged and labels left out."""
+    first = [int(found[0]) for found in groups.members()]
+    shared = sheet.iloc[first].copy()
+    for name, cells in sheet.items():
+        kinds = Groups(cells).codes
+        differs = np.bincount(groups.codes, kinds != kinds[first][groups.codes]) > 0
+        means = np.nan if is_categorical(cells) else groups.means(cells.to_numpy()[None])[0]
+        shared[name] = shared[name].mask(differs, means)
+    return shared

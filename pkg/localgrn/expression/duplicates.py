@@ -40,7 +40,7 @@ def settle_duplicates(matrix: Matrix, how: str | None) -> None:
             else:
                 merged[i] = (copies.mean() if how == "mean" else copies.sum(min_count=1)).to_numpy()
     matrix.values, matrix.genes = merged.tocsr() if sparse else merged, list(rows)
-    matrix.notes.append(f"{_DONE[how]} {len(twice):,} repeated gene ids: {some(twice)}.")
+    matrix.notes.append(f"{_DONE[how]} repeated gene ids: {some(twice)}.")
 
 
 def _refusal(matrix: Matrix, twice: list[str]) -> InputError:

@@ -60,7 +60,7 @@ def _has_header(rows: list[list[str]]) -> bool:
     first, body = rows[0], rows[1:200]
     if any(map(is_number, first[2:3])) or _INTERACTIONS.intersection(first[1:2]):
         return False
-    if any(map(_heads, first)) or not first[0] or first[:2] in (["V1", "V2"], ["Var1", "Var2"]):
+    if names.is_header(first, body, _heads) or not first[0] or first[:2] in (["V1", "V2"], ["Var1", "Var2"]):
         return True
     thirds = [row[2] for row in body if len(row) > 2]
     if len(first) > 2 and thirds and all(map(is_number, thirds)) and NumberReader().is_text(first[2]):

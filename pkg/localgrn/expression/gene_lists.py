@@ -64,7 +64,7 @@ def _file_columns(path: Any) -> list[list[str]]:
         return [first[1:] if _heads(first[0]) and first[0] != "TF" else first]
     limits.check_shape(rows.name, len(rows.cells), width, values=100 * len(rows.cells) * width)
     numbered_rows = names.is_numbering([row[0] for row in rows.cells[1:]]) and width > 1
-    headed = any(map(_heads, first)) or (
+    headed = names.is_header(first, rows.cells[1:200], _heads) or (
         numbered_rows and (not first[0] or len(first) < width or first[0] != "0")
     )
     body = rows.cells[1:] if headed else rows.cells

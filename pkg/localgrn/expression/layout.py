@@ -185,7 +185,9 @@ def _value_columns(
             and stems[names.stem(header[j])]
             and any(j < len(row) and is_number(row[j]) for row in body)
         ]
-        values = sorted(j for j in values if (header[j] or tallies[j][0]) and not _describes(header[j]))
+        values = sorted(
+            j for j in values if (header[j] or tallies[j][0]) and not names.holds_no_values(header, j)
+        )
     if values[:1] == [0] and _first_holds_ids(header, body, values[1:], stems, numbers):
         values = values[1:]
     if not values:
@@ -200,10 +202,6 @@ def _value_columns(
     if header is not None and not header[values[0]] and len(values) > 1:
         return values[1:]
     return values
-
-
-def _describes(title: str) -> bool:
-    return names.is_annotation(title) or names.heads_ids(title)
 
 
 def _first_holds_ids(

@@ -6,6 +6,7 @@ MOST_IDS = 1_000_000
 """Genes, and likewise samples."""
 MOST_VALUES = 2_000_000_000
 """Genes x samples in a dense matrix, or stored values in a sparse one."""
+MOST_SPARSE_CELLS = 20_000_000_000
 MOST_BYTES = 20_000_000_000
 """A matrix file, once unpacked."""
 MOST_SMALL_BYTES = 2_000_000_000
@@ -17,10 +18,11 @@ FEWEST_SAMPLES = 5
 
 def check_shape(name: str, rows: int, columns: int, *, values: int | None = None) -> None:
     """Refuse a matrix that is too large. `values` counts those stored, if not all are."""
-    if max(rows, columns) > MOST_IDS or (rows * columns if values is None else values) > MOST_VALUES:
+    stored = rows * columns if values is None else values
+    if max(rows, columns) > MOST_IDS or stored > MOST_VALUES or rows * columns > MOST_SPARSE_CELLS:
         raise InputError(
             f"{name}: a matrix of {rows:,} x {columns:,} is past the limits of {MOST_IDS:,} genes or samples "
-            f"and {MOST_VALUES:,} values. Take a subset first."
+            f"and {MOST_VALUES:,} values ({MOST_SPARSE_CELLS:,} if sparse). Take a subset first."
         )
 
 

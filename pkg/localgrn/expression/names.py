@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from localgrn.expression.cells import SPREADSHEET_ERRORS
 
@@ -17,6 +17,8 @@ _SAMPLE = (
 )
 _GENE_HEADING = re.compile(f"{_ID}?{_GENE}(?:{_GENE}|{_ID})*")
 _SAMPLE_HEADING = re.compile(f"{_ID}?{_SAMPLE}(?:{_SAMPLE}|{_ID})*")
+_ALSO_GENES = frozenset({"run", "chiP", "Chip", "CHIP"})
+_EDGE_COLUMNS = 16
 _NEUTRAL_HEADING = re.compile(
     r"ids?|names?|identifier|idref|uid|uniqid|cloneid|accession|index|rownames?|unnamed0"
 )
@@ -80,7 +82,7 @@ def heads_genes(name: str) -> bool:
 
 
 def heads_samples(name: str) -> bool:
-    return _SAMPLE_HEADING.fullmatch(squashed(name[:60])) is not None
+    return name not in _ALSO_GENES and _SAMPLE_HEADING.fullmatch(squashed(name[:60])) is not None
 
 
 def heads_ids(name: str) -> bool:
@@ -90,6 +92,20 @@ def heads_ids(name: str) -> bool:
 def is_annotation(name: str) -> bool:
     """Whether a column describes genes, as Length does, even if it holds numbers."""
     return _ANNOTATION.fullmatch(squashed(name)) is not None
+
+
+def holds_no_values(titles: Sequence[str], position: int) -> bool:
+    """Whether a column's name marks ids or annotations. Amid many columns, such a name is a gene's."""
+    title = titles[position]
+    at_edge = min(position, len(titles) - position) < _EDGE_COLUMNS
+    return (at_edge or "detection" in title.lower()) and (is_annotation(title) or heads_ids(title))
+
+
+def is_header(first: Sequence[str], below: Sequence[Sequence[str]], heads: Callable[[str], bool]) -> bool:
+    """Whether a row has a column's name. A word such as "TF" that recurs below it is a value."""
+    return any(
+        heads(cell) and not any(cell in row[j : j + 1] for row in below) for j, cell in enumerate(first)
+    )
 
 
 def is_summary_row(name: str) -> bool:

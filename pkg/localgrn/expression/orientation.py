@@ -58,6 +58,10 @@ def find_genes(
     )
 
 
+def looks_transposed(genes: Sequence[str], samples: Sequence[str]) -> bool:
+    return names.gene_likeness(samples) - names.gene_likeness(genes) >= _EVIDENT
+
+
 def _axis_holding(
     ids: Collection[str], rows: Sequence[str] | None, columns: Sequence[str] | None
 ) -> str | None:

@@ -38,7 +38,7 @@ def read_parquet(source: Source, na: list[str | float], id_column: str | None) -
     numbers = NumberReader(na=na)
     labels, values = {}, {}
     for j, (title, (_, column)) in enumerate(zip(titles, frame.items(), strict=True)):
-        describes = j == ids or not title or names.heads_ids(title) or names.is_annotation(title)
+        describes = j == ids or not title or names.holds_no_values(titles, j)
         if not describes and column.dtype.kind in "iuf":
             values[j] = numbers.mark_gaps(column.to_numpy(float, na_value=np.nan))
         elif describes or j == 0 or 2 * sum(map(is_number, as_cells(column[:100]))) <= column[:100].count():

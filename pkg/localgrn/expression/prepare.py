@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -16,12 +16,13 @@ from localgrn.expression import limits, names
 from localgrn.expression.annotated import is_anndata
 from localgrn.expression.blocks import Survey, View, content_ranks, survey
 from localgrn.expression.dataset import Dataset
-from localgrn.expression.design import Adjustment, Replicates, find_title, group_replicates
+from localgrn.expression.design import Adjustment, Replicates, find_title, group_replicates, stray_words
 from localgrn.expression.duplicates import settle_duplicates
 from localgrn.expression.gene_lists import match_genes
 from localgrn.expression.limits import FEWEST_SAMPLES
 from localgrn.expression.matrix import Matrix, from_array, from_frame, number_repeated_samples
 from localgrn.expression.options import TRANSFORMS, check_choice
+from localgrn.expression.orientation import looks_transposed
 from localgrn.expression.reading import read_matrix
 from localgrn.expression.recognition import Kind
 from localgrn.expression.residuals import excess_variance
@@ -63,6 +64,7 @@ def prepare(
     check_choice("transform", transform, TRANSFORMS)
     if top_variable is not None and (not isinstance(top_variable, Integral) or int(top_variable) < 2):
         raise InputError(f"top_variable must be a whole number of at least 2, not {top_variable!r}.")
+    regulators = list(regulators) if isinstance(regulators, Iterator) else regulators
     matrix = _as_matrix(x, regulators, samples)
     notes = list(matrix.notes)
     sources = _listed(regulators, matrix, "regulators", notes)
@@ -202,7 +204,7 @@ class _Choice:
         spared = out & np.array([gene in (regulators or ()) for gene in self._ids])
         self.drop(out & ~spared, f"not among the {count:,} most variable")
         return (
-            [f"Kept {spared.sum():,} regulators beside the {count:,} most variable genes."]
+            [f"Regulators kept beside the {count:,} most variable genes: {spared.sum():,}."]
             if spared.any()
             else []
         )
@@ -227,6 +229,11 @@ def _as_matrix(x: Any, regulators: Any, samples: Any) -> Matrix:
         matrix = from_frame(x) if isinstance(x, pd.DataFrame) else from_array(x)
         settle_duplicates(matrix, None)
         number_repeated_samples(matrix)
+        if matrix.genes and matrix.samples and looks_transposed(matrix.genes, matrix.samples):
+            matrix.notes.append(
+                f"The samples ({some(matrix.samples, 3)}) look more like genes than the genes do "
+                f"({some(matrix.genes, 3)}). A frame needs samples in rows: if it is transposed, use x.T."
+            )
     if not matrix.genes:
         raise InputError(f"{matrix.name} has no genes. Give samples in rows and genes in columns.")
     _check_sample_count(matrix, len(matrix.samples))
@@ -256,6 +263,11 @@ def _full_sheet(matrix: Matrix, samples: Any, notes: list[str]) -> pd.DataFrame 
         return matrix.sheet
     sheet, remarks = match_sheet(samples, matrix.samples)
     notes += remarks
+    strays = {title: odd for title, column in sheet.items() if (odd := stray_words(column))}
+    notes += [
+        f"The sheet's {title} is read as labels: among its numbers it has {odd}."
+        for title, odd in strays.items()
+    ]
     if matrix.sheet is None:
         return sheet
     return pd.concat([sheet, matrix.sheet.drop(columns=sheet.columns, errors="ignore")], axis=1)
@@ -307,5 +319,5 @@ def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
         raise InputError(
             f"All the regulators were dropped: {some(lost)}. Choose regulators that vary in these data."
         )
-    notes = [f"{len(lost):,} regulators were dropped: {some(lost)}."] if lost else []
+    notes = [f"Regulators that were dropped: {some(lost)}."] if lost else []
     return replace(data, regulators=rows, notes=data.notes + notes)

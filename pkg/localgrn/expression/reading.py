@@ -135,7 +135,7 @@ def _drop_unnamed_genes(matrix: Matrix) -> None:
         matrix.values = (matrix.values.tocsr() if is_sparse(matrix.values) else matrix.values)[named]
         matrix.genes = [matrix.genes[i] for i in named]
         matrix.aliases = {title: [ids[i] for i in named] for title, ids in matrix.aliases.items()}
-        matrix.notes.append(f"Left out {unnamed:,} genes that have no id. --id-column chooses other ids.")
+        matrix.notes.append(f"Genes left out for having no id: {unnamed:,}. --id-column chooses other ids.")
 
 
 def _check_regulator_column(matrix: Matrix, regulators: set[str]) -> None:

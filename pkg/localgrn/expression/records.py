@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from localgrn.errors import InputError
-from localgrn.expression.cells import SPREADSHEET_ERRORS, is_number
+from localgrn.expression.cells import SPREADSHEET_ERRORS, TEXT_GAPS, is_number
 from localgrn.expression.sources import Source
 
 SPACES = " "
@@ -135,7 +135,7 @@ def _find_separator(lines: list[str]) -> str:
         width = Counter(map(len, rows)).most_common(1)[0][0]
         top = [len(_probe(line, separator)) for line in lines[: len(lines) // 2][:12]]
         fit = [*top, *map(len, rows)].count(width) + (width - 1 in top and width > 2)
-        numbers = sum(is_number(cell) or cell in ("NA", "NaN") for row in rows for cell in row[-50:])
+        numbers = sum(is_number(c) or c.lower() in TEXT_GAPS for row in rows for c in row[-50:] if c)
         if separator in (SPACES, "|") and merits:
             # Ids and words hold these too, so they must do better than a comma or semicolon.
             best_fit, most_numbers = max(merits.values())

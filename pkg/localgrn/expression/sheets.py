@@ -10,6 +10,7 @@ import pandas as pd
 from localgrn.errors import InputError, some
 from localgrn.expression import limits, names
 from localgrn.expression.cells import TEXT_GAPS, BadCell, NumberReader, is_number
+from localgrn.expression.design import Groups, shared_rows
 from localgrn.expression.small_tables import as_cells, as_frame, is_path, read_rows
 
 
@@ -77,14 +78,19 @@ def sheet_ids(source: Any) -> set[str]:
 
 
 def align_sheet(source: Any, sample_ids: Sequence[str]) -> pd.DataFrame:
-    """Give the sheet's rows in the order of `sample_ids`, and indexed by them."""
-    return match_sheet(source, [names.as_id(name) for name in sample_ids])[0]
+    """Give the sheet's rows in the order of `sample_ids`, and indexed by them.
+
+    The ids may also be those of averaged replicates: then each gets what its rows have in common.
+    """
+    return match_sheet(source, [names.as_id(name) for name in sample_ids], averaged=True)[0]
 
 
-def match_sheet(source: Any, samples: list[str]) -> tuple[pd.DataFrame, list[str]]:
+def match_sheet(source: Any, samples: list[str], averaged: bool = False) -> tuple[pd.DataFrame, list[str]]:
     """Align as `align_sheet` does, with notes on any match that was not plain."""
     sheet = _Sheet(source)
     numbered = names.is_shuffled_numbering(samples)
+    if averaged and len(sheet.table) > len(samples) and (shared := _by_group(sheet, samples)) is not None:
+        return shared, []
     # Any column of counts might match numbered samples by chance.
     titles = list(dict.fromkeys([*sheet.id_titles(), *([] if numbered else sheet.table.columns)]))
     columns = {title: sheet.ids(title) for title in titles}
@@ -127,6 +133,20 @@ def match_sheet(source: Any, samples: list[str]) -> tuple[pd.DataFrame, list[str
         f"{sheet.name} lacks {len(absent):,} of the {len(samples):,} samples: {some(absent)}. "
         f"Its own ids start {some(columns[title], 3)}. {cure}"
     )
+
+
+def _by_group(sheet: _Sheet, samples: list[str]) -> pd.DataFrame | None:
+    own = sheet.id_titles()[:1]
+    if any(
+        set(samples) <= set(sheet.ids(title)) and not names.is_numbering(sheet.ids(title)) for title in own
+    ):
+        return None
+    for title in sheet.table.columns:
+        ids = sheet.ids(title)
+        if set(ids) == set(samples):
+            rows = shared_rows(sheet.rows(range(len(ids)), None, ids), Groups(ids))
+            return rows.loc[samples]
+    return None
 
 
 def _simplified(name: str) -> str:

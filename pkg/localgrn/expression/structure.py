@@ -29,6 +29,8 @@ def describe_structure(
     scores -= np.nanmean(scores, axis=1, keepdims=True)
     scores = np.nan_to_num(scores / np.nanstd(scores, axis=1, keepdims=True))
 
+    if sheet is not None and {"time", "series"} <= set(sheet.columns):
+        named = [*named, "time", "series"]
     replicates, batches = {}, {}
     for title, column in {} if sheet is None else sheet.iloc[columns].items():
         if title not in named:

@@ -15,6 +15,7 @@ from localgrn.expression.residuals import quantile_residuals
 TOO_RARE = "too rare to measure"
 _FEWEST_READS = 10
 _SHARE_OF_SAMPLES = 0.2
+_SHARE_WITH_ZEROS = 0.05
 _SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
 
 
@@ -92,8 +93,10 @@ def _rare_and_offset(kind: Kind, view: View, seen: Survey, sizes: Floats) -> tup
         sparse = view.of_genes(has_zeros).thinned(2_000_000).dense() / sizes
         offset = float(np.median(np.min(sparse, axis=1, where=sparse > 0, initial=np.inf)))
         steady = seen.mean[(seen.nonzero == seen.observed) & (seen.nonzero > 0)]
+        # A gene that is switched off has zeros but no small values, so the other genes set a bound.
+        offset = min(offset, float(np.quantile(steady if len(steady) else seen.mean[has_zeros], 0.1)) / 10)
         ceiling = float(np.quantile(steady, 0.25)) if len(steady) >= depth.FEWEST_GENES else 0.0
-        least = min(2 * _FEWEST_READS * offset, ceiling)
+        least = min(2 * _FEWEST_READS * offset, ceiling) if has_zeros.mean() >= _SHARE_WITH_ZEROS else 0.0
     else:
         return np.zeros(len(view.genes), bool), 0.0 if (seen.low[seen.high > 0] > 0).all() else 1.0
     clear = np.concatenate([np.count_nonzero(block >= least * sizes, axis=1) for _, block in view.blocks()])
