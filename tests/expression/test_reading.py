@@ -67,6 +67,8 @@ FORMS = {
     "totals": add_column(CLEAN + "Total,1,2,3\n", ["Total", "1", "2", "3", "4"], 4),
     "groups above the header": ",wt,wt,ko\n" + CLEAN,
     "units below the header": CLEAN.replace("TP53", ",tpm,tpm,tpm\nTP53"),
+    "two header rows from pandas": "group,a,a,b\n"
+    + CLEAN.replace("gene", "sample").replace("TP53", "gene,,,\nTP53"),
     "footer": CLEAN + "\nSource: our laboratory\n",
     "HTSeq totals": CLEAN + "__no_feature,9,9,8\n__ambiguous,1,2,3\n",
     "STAR totals": CLEAN.replace("TP53", "N_unmapped,5,6,7\nN_noFeature,1,1,1\nTP53"),
@@ -100,6 +102,10 @@ REFUSALS = {
     CLEAN.replace(",S3", ""): "header names 3 columns, but the rows have 4",
     "gene\tS1\tS2\na\t1,234\t17\nb\t5\t6\n": "'1,234' may have a decimal mark",
     "gene;S1;S2\na;1.234;17\nb;5;6\n": "'1.234' may have a decimal mark",
+    "gene,s1,s2\ng1,x,x\ng2,1,2\ng3,3,4\n": r"line 2 \(g1\), column s1",
+    "gene,s1,s2,s3\na,1,x,2\nb,1,x,2\n": "column s2: 'x'",
+    "gene,sample,value\na,x,1\na,y,2\nb,x,3\nb,y,4\n": "Pivot",
+    ",liver,lung\n" + "".join(f"{i},1.5,2\n" for i in range(30)): "--genes-in",
     "a\t1\nb\t2\n__no_feature\t3\n": "one sample",
     "N_unmapped\t5\t5\t5\na\t1\t0\t1\nb\t2\t2\t0\n": "STAR.*one sample",
     "#1.2\n5\t2\nName\tDescription\ta\tb\ng\tx\t1\t2\n": "promises 5 rows",
@@ -142,6 +148,20 @@ def test_a_table_without_header_keeps_its_first_gene(read):
     x = read("a\t5\t1\t9\nb\t2\t8\t3\nc\t1\t1\t7\nd\t4\t0\t2\n")
     assert list(x.columns) == list("abcd")
     assert list(x.index) == ["1", "2", "3"]
+
+
+def test_without_a_header_the_first_gene_may_be_mostly_gaps(read):
+    assert list(read("a,,,1\nb,2,8,3\nc,1,1,7\n").columns) == list("abc")
+
+
+@pytest.mark.parametrize("header", ["", "EG,liver,lung,heart\n"])
+def test_unsorted_entrez_ids_are_not_counts(read, header):
+    ids = [str(i * 7919 % 90001) for i in range(1, 31)]
+    assert list(read(header + "".join(f"{name},40,7,{i}\n" for i, name in enumerate(ids))).columns) == ids
+
+
+def test_ids_under_a_name_like_the_samples(read):
+    assert list(read(",V1,V2,V3\n1,lexA,1,2\n2,recA,3,4\n").columns) == ["lexA", "recA"]
 
 
 def test_gaps(read):

@@ -35,6 +35,11 @@ def label_table(
         if any(cells) and (title or not names.is_numbering(cells))
     }
     if rows is not None and len(table.values[0]) == 1 and genes_in != "columns":
+        if others and len(set(rows)) <= len(rows) / 2:
+            raise InputError(
+                f"{table.name} has one value a row, as a long table does. "
+                "Pivot it, so that each gene is a row and each sample a column."
+            )
         raise InputError(
             f"{table.name} holds one sample, and a network needs many. "
             "Merge the files of all samples into one table, with a column for each."

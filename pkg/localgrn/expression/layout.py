@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import median
 
 from localgrn.errors import InputError
 from localgrn.expression import limits, names
@@ -91,12 +92,17 @@ def _find_header(
     judged = [j for j in numeric if j] or numeric
     candidates: list[tuple[list[str], int]] = []
     start = len(records.head)
+    id_stem = names.stem(rows[max(rows)][0])
     for i, row in rows.items():
         cells = [row[j] for j in judged if j < len(row) and row[j]]
         words = sum(map(numbers.is_text, cells))
         wide = 2 * len(cells) > len(judged) or (all(row[: width - 1]) and len(row) >= width - 1 > 1)
-        if wide and (2 * words > len(cells) or (not candidates and (words or names.heads_ids(row[0])))):
+        in_series = "0" in id_stem and names.stem(row[0]) == id_stem
+        heads = names.heads_ids(row[0])
+        if wide and ((2 * words > len(cells) and not in_series) if candidates else (words or heads)):
             candidates.append((row, len(set(cells))))
+        elif heads and not cells:
+            continue  # pandas gives the ids' name a row of its own below a header of several rows.
         elif wide or (candidates and len(row) >= width and not words):
             start = i
             break
@@ -114,6 +120,9 @@ def _find_header(
     below = [row for i, row in rows.items() if i > start]
     if below and _is_numeric_header(rows[start], below, judged):
         return rows[start], start + 1, []
+    # With no header, the first rows of data may be mostly gaps.
+    while len(row := rows.get(start - 1, [])) >= width and any(is_number(row[j]) for j in judged):
+        start -= 1
     return None, start, []
 
 
@@ -176,6 +185,7 @@ def _value_columns(
     stems: Counter[str] = Counter()
     if header is not None:
         stems.update(names.stem(header[j]) for j in values if j and header[j])
+        first_sample = next((j for j in values if j), 0)
         # A sample with words among its numbers is an error to report, not an annotation to skip.
         values += [
             j
@@ -183,7 +193,10 @@ def _value_columns(
             if j
             and found < words
             and stems[names.stem(header[j])]
-            and any(j < len(row) and is_number(row[j]) for row in body)
+            and (
+                (j > first_sample and "0" in names.stem(header[j]))
+                or any(j < len(row) and is_number(row[j]) for row in body)
+            )
         ]
         values = sorted(
             j for j in values if (header[j] or tallies[j][0]) and not names.holds_no_values(header, j)
@@ -226,5 +239,20 @@ def _first_holds_ids(
         return False
     beside = [row[j] for row in body[:50] for j in others[:20] if j < len(row)]
     fractional = 2 * sum("." in cell or "," in cell for cell in beside) > len(beside)
-    odd_name_out = header is not None and len(stems) <= len(others) / 3
-    return (fractional and len(cells) >= 3) or odd_name_out or (len(cells) >= 8 and _rises(cells))
+    if (fractional and len(cells) >= 3) or (len(cells) >= 8 and _rises(cells)):
+        return True
+    if header is not None and others:
+        titles = [header[j] for j in others]
+        if names.gene_likeness(titles) > 0.5 or names.are_like_symbols(titles):
+            return False
+        if len(stems) <= len(others) / 3:
+            return True
+    return len(cells) >= 10 and _is_out_of_scale(
+        cells, [[row[j] for row in body if j < len(row)] for j in others[:20]]
+    )
+
+
+def _is_out_of_scale(cells: list[str], others: list[list[str]]) -> bool:
+    """Entrez numbers stand far above any sample's typical count."""
+    levels = [median([int(cell) for cell in column if _is_whole(cell)] or [0]) for column in others]
+    return median(map(int, cells)) > 10 * max([*levels, 100])

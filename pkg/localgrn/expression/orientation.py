@@ -32,6 +32,7 @@ def find_genes(
             return "columns", f"the ids are headed {corner!r}"
         corner = "undecided"
 
+    unlabelled = rows is None
     rows = None if rows is not None and names.is_numbering(rows) else rows
     columns = None if columns is not None and names.is_numbering(columns) else columns
     leaning = (names.gene_likeness(rows) if rows else 0) - (names.gene_likeness(columns) if columns else 0)
@@ -42,7 +43,9 @@ def find_genes(
     row_symbols, column_symbols = (bool(ids and names.are_like_symbols(ids)) for ids in (rows, columns))
     height, width = shape
     if columns and not rows:
-        if leaning < _EVIDENT and (column_symbols or height < max(_TALL, 10 * width)):
+        # Numbered rows may be genes whose ids were lost; with no first column at all, this is DREAM's layout.
+        tall = max(_TALL, 10 * width) if unlabelled else 2 * width
+        if leaning < _EVIDENT and (column_symbols or height < tall):
             return "columns", "only they have names"
     elif row_symbols and not column_symbols:
         return "rows", ""
