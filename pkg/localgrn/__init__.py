@@ -9,6 +9,7 @@ from localgrn.version import __version__
 if TYPE_CHECKING:
     from localgrn.api import baseline as baseline
     from localgrn.api import dbomm as dbomm
+    from localgrn.api import infer as infer
     from localgrn.api import regnet as regnet
     from localgrn.benchmark.evaluate import compare as compare
     from localgrn.benchmark.evaluate import evaluate as evaluate
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that importing the package loads no heavy library.
 _HOMES = {
+    "infer": "api",
     "regnet": "api",
     "dbomm": "api",
     "baseline": "api",

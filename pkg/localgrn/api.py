@@ -33,10 +33,43 @@ _SHARED_HELP = """
     """
 
 
+def infer(
+    x: Any,
+    *,
+    perturbed: str | None = None,
+    regulators: Any = None,
+    fdr: float = 0.05,
+    per_gene: int | None = _PER_GENE,
+    keep_all: bool = False,
+    transform: str = _AUTO,
+    samples: Any = None,
+    adjust: str | Iterable[str] | None = None,
+    replicates: str | None = None,
+    top_variable: int | None = None,
+    genes: Any = None,
+    threads: int | None = None,
+    seed: int = 0,
+    checkpoint: PathLike | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> "Network":
+    """Infer a directed network. This is the recommended method.
+
+    It joins model trees and forward selection on subsamples with DBoMM scores. Each edge has a sign, the share
+    of subsamples that support it, a q-value and a context.
+
+    Args:
+        perturbed: The sheet column that names the gene each sample knocked out or down. By default such a
+            column is recognised; "none" ignores it.
+    """
+    return _run("infer", locals())
+
+
 def regnet(
     x: Any,
     *,
     theta: float | None = 100,
+    rounds: int | None = None,
     paper: bool = False,
     regulators: Any = None,
     fdr: float = 0.05,
@@ -61,6 +94,8 @@ def regnet(
 
     Args:
         theta: Drop trees whose relative absolute training error is this many percent or more. None keeps all.
+        rounds: Grow this many trees for each gene, on subsamples of samples and genes. The score is then the
+            mean squared slope on normal scores.
         paper: Grow Weka's very trees and cut by Benjamini-Yekutieli at `fdr`. `per_gene` and `transform` then
             apply only when given, and the result depends on the order of the genes.
     """
@@ -139,5 +174,5 @@ def _run(name: str, arguments: dict[str, Any], baseline: bool = False) -> "Netwo
     return (run_baseline if baseline else run_method)(name, dict(arguments))
 
 
-for _function in (regnet, dbomm, baseline):
+for _function in (infer, regnet, dbomm, baseline):
     _function.__doc__ = (_function.__doc__ or "") + _SHARED_HELP

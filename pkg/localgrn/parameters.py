@@ -53,7 +53,10 @@ PARAMETERS = {
         optional=True,
     ),
     "paper": Parameter("flag", "The procedure exactly as published, with its own cut."),
-    "perturbed": Parameter("text", "The sheet column that names the gene each sample knocked out or down."),
+    "perturbed": Parameter(
+        "text",
+        "The sheet column that names the gene each sample knocked out or down; none: use no column. By default it is recognised.",
+    ),
     "regulators": Parameter("file", "Only these genes may be a source."),
     "fdr": Parameter("float", "The false discovery rate of the cut.", 0, 1, above_low=True),
     "per_gene": Parameter(

@@ -89,7 +89,9 @@ def run_method(name: str, arguments: dict[str, Any]) -> Network:
     entry, paper = METHODS[name], checked("paper", arguments.get("paper", False))
     call = _Call(name, arguments, {"per_gene": None, "transform": "none"} if paper else {})
     with announcing_compilation(call.progress):
-        method = entry.builder()(call.data, **call.options)
+        method = entry.builder()(
+            call.data, **call.options, **({} if name in NATIVE_BASELINES else {"seed": call.seed})
+        )
         with threads(call.threads, method.uses_blas) as pool:
             engine = Engine(pool, call.progress, call.client, call.saved_blocks())
             outcome = engine.run(

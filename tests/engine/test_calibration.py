@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from made_up import MARGINALS, independent, related
 
 import localgrn as lg
+from made_up import MARGINALS, independent, related
 
 METHODS = ["regnet", "dbomm"]
 

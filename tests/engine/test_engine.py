@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up import MARGINALS, related
 
 import localgrn as lg
 from localgrn.engine import job, machine, progress, run, strongest
 from localgrn.engine.significance import Chance, Comparison, Counts
+from made_up import MARGINALS, related
 
 CALLS = {
     "regnet": lg.regnet,

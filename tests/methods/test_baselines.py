@@ -2,12 +2,12 @@ import itertools
 
 import numpy as np
 import pytest
-from made_up import by_pair, related
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
 import localgrn as lg
+from made_up import by_pair, related
 
 
 def information(x, a, b):

@@ -3,13 +3,13 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-import slow_twins
-from made_up import by_pair, edge, independent, related, switched
 from numba import njit
 from scipy import stats
 
 import localgrn as lg
+import slow_twins
 from localgrn.methods.dbomm import em, merging
+from made_up import by_pair, edge, independent, related, switched
 
 
 def normal_scores(column):

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-import slow_twins
-from made_up import by_pair, edge, frame, independent, related, switched
 from statsmodels.stats.multitest import multipletests
 
 import localgrn as lg
+import slow_twins
 from localgrn.expression.prepare import prepare
 from localgrn.methods.regnet.rules import Leaf, fit_model_tree
+from made_up import by_pair, edge, frame, independent, related, switched
 
 
 def tree_of(x, gene, paper):

@@ -29,13 +29,13 @@ def _command(
 ) -> click.Command:
     def run(expression: Path, output: Path, force: bool, quiet: bool, **arguments: Any) -> None:
         from localgrn.engine.checkpoint import discard
-        from localgrn.expression.reading import read_expression
+        from localgrn.expression.reading import read_matrix
         from localgrn.network.folder import check_folder
 
         check_folder(output, force)
         given = only_given(arguments)
         reading = {name: given.pop(name) for option in READING if (name := str(option.name)) in given}
-        x = read_expression(
+        x = read_matrix(
             expression, regulators=given.get("regulators"), samples=given.get("samples"), **reading
         )
         network = function(x, **given, checkpoint=output / CHECKPOINT_FOLDER, progress=not quiet)
@@ -80,6 +80,7 @@ _MEASURE = click.Argument(
 )
 
 COMMANDS = [
+    _command(api.infer, [], []),
     _command(api.regnet, [], []),
     _command(api.dbomm, [], []),
     _command(api.baseline, [_MEASURE], _r_options()),

@@ -11,9 +11,16 @@ from localgrn.expression.dataset import Dataset
 from localgrn.kernels.chance import keys_of, mix, permutations
 from localgrn.methods.base import Block, Method, Scores, Tile, join
 
-BLOCK_SECONDS = 0.02
+BLOCK_SECONDS, _LONGEST_BLOCK = 0.02, 0.3
 _MOST_TILE_SIDE, _MOST_TARGETS = 512, 32
 _SHUFFLED_SOURCES, _MOST_SHUFFLED = 256, 96
+
+
+def _targets_at_once(method: Method) -> int:
+    """Enough for a block's start-up to be small, as long as Ctrl-C stays quick."""
+    seconds = method.pair_seconds * len(method.sources)
+    amortising = min(20 * method.setup_share, _LONGEST_BLOCK / seconds)
+    return min(math.ceil(max(BLOCK_SECONDS / seconds, amortising)), _MOST_TARGETS)
 
 
 class Work(ABC):
@@ -54,7 +61,7 @@ class RealWork(Work):
         if method.by_target:
             self._targets.sort()
             self._limits = np.full(method.n_genes, n_sources)
-            self._height = min(math.ceil(BLOCK_SECONDS / (method.pair_seconds * n_sources)), _MOST_TARGETS)
+            self._height = _targets_at_once(method)
             self._width = n_sources
         else:
             self._limits = np.minimum(np.arange(method.n_genes), n_sources)
@@ -98,9 +105,9 @@ class ShuffledWork(Work):
         pairs = len(method.sources) / self._shares * (1 - 1 / method.n_genes)
         # A unit's size follows from the data alone, since a matrix product's rounding can depend on its shape.
         gene_seconds = method.pair_seconds * pairs + 2e-8 * method.n_samples
-        self._height = min(
-            math.ceil(BLOCK_SECONDS / gene_seconds), _MOST_TARGETS if method.by_target else _MOST_SHUFFLED
-        )
+        self._height = min(math.ceil(BLOCK_SECONDS / gene_seconds), _MOST_SHUFFLED)
+        if method.by_target:
+            self._height = _targets_at_once(method)
         self.unit_seconds = gene_seconds * self._height
         self.units_per_round = real.n_pairs / (pairs * self._height)
 

@@ -77,6 +77,7 @@ class Engine:
             evidence = pairs.get("evidence", pairs["score"])
             others = as_counts(histogram - histogram_of(evidence))
             chance = None if shuffled is None or fdr is None else self._shuffle(shuffled, real, evidence, fdr)
+        scores.aside.pop("all_evidence", None)
         return Outcome(pairs, scores.aside, others, chance)
 
     def _memory_needed(self, real: RealWork, per_gene: int | None) -> int:
@@ -151,4 +152,4 @@ class Engine:
 
 
 def _all_evidence(scores: Scores) -> Floats:
-    return np.asarray(scores.pairs.get("evidence", scores.pairs["score"]))
+    return np.asarray(scores.aside.get("all_evidence", scores.pairs["score"]))

@@ -114,7 +114,7 @@ def _admit(
 @kernel
 def _count_bins(scores: Floats, histogram: Ints) -> None:
     for score in scores:
-        histogram[_bin(_key(score))] += 1
+        histogram[_bin(_key(score))] += not np.isnan(score)
 
 
 @kernel
@@ -127,7 +127,7 @@ def _depths(sources: Ints, targets: Ints, seen: Ints, depths: Ints) -> None:
 
 def histogram_of(scores: Floats) -> Ints:
     histogram = np.zeros(N_BINS, np.int64)
-    _count_bins(np.ascontiguousarray(scores, np.float64), histogram)
+    _count_bins(np.ascontiguousarray(scores), histogram)
     return histogram
 
 

@@ -227,9 +227,9 @@ def count_bits(_: Any, word: Any) -> Any:
 
 
 @primitive
-def square_root(_: Any, vector: Any) -> Any:
-    name = f"llvm.sqrt.v{vector.lanes}f{vector.element.bitwidth}"
-    return vector(vector), lambda _, builder, __, args: _call(builder, name, args[0].type, args[0])
+def lowest_lane(_: Any, flags: Any) -> Any:
+    """The first lane that is set in the `bits` of a mask."""
+    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
 
 
 def _reduction(emitters: tuple[Any, Any]) -> Callable[..., Any]:

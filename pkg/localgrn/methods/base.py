@@ -48,7 +48,7 @@ class Scores:
     """`source`, `target` and `score`, and perhaps `sign` and columns of the method's own. With `evidence`,
     that column is what shuffles are compared with, and `score` only sets the order."""
     aside: Columns = field(default_factory=dict)
-    """Anything else that `combine` needs."""
+    """Anything else that `combine` needs. A `combine` that leaves pairs out sets `all_evidence` aside."""
 
 
 def concatenate(parts: Iterable[Columns]) -> Columns:
@@ -79,6 +79,8 @@ class Method(ABC):
     by_target = False
     """Each target is fitted on all sources at once, so a block is never cut across the sources."""
     uses_blas = False
+    setup_share = 0.0
+    """What starting a block costs, as a share of one target's work."""
     pair_seconds: float
     """A rough cost of one pair, from the data's shape alone. It sizes the blocks."""
 

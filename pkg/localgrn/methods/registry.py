@@ -69,10 +69,18 @@ NATIVE_BASELINES = {
 R_BASELINES = ("genenet", "simone", "g1dbn", "mclust", "genie3")
 
 METHODS = {
+    "infer": Entry(
+        "infer",
+        "the joint support of model trees and forward selection on subsamples and of DBoMM, over the target's mean",
+        "ensemble.method.Ensemble",
+        signed=False,
+        contexts=True,
+        papers=(REGNET_PAPER, DBOMM_PAPER),
+    ),
     "regnet": Entry(
         "REGNET",
         "-log10 of the smallest p-value of Kendall's tau over the leaves of the two genes' M5' model trees",
-        "regnet.method.Regnet",
+        "regnet.build.build",
         contexts=True,
         papers=(REGNET_PAPER,),
     ),

@@ -75,7 +75,7 @@ def with_contexts(result: Result, rows: Ints, threads: Threads) -> Result:
     pairs["pattern"][rows] = found["pattern"]
     pairs["n_samples"][rows] = np.rint(found["sizes"].sum(axis=1))
     pairs["context"][rows] = describe(found, sources, targets, result.splits, result.data.genes)
-    if not METHODS[result.method].signed:  # Overall correlation says little about an edge that holds locally.
+    if "by_p_value" not in pairs:  # Without a leaf's own sign, that of the samples in which the edge holds.
         pairs["sign"][rows] = np.where(found["pattern"] == GLOBAL, pairs["sign"][rows], found["sign"])
     return replace(result, pairs=pairs)
 

@@ -4,11 +4,11 @@ from localgrn.expression.dataset import Dataset
 from localgrn.methods.base import Method
 
 
-def build(data: Dataset, score: str, paper: bool) -> Method:
+def build(data: Dataset, score: str, paper: bool, seed: int) -> Method:
     if paper:
         from localgrn.methods.dbomm.published import PublishedDbomm
 
-        return PublishedDbomm(data, score)
+        return PublishedDbomm(data, score, seed)
     from localgrn.methods.dbomm.regularised import Dbomm
 
     return Dbomm(data, score)

@@ -11,10 +11,10 @@ from localgrn.kernels.simd import (
     WIDE_LANES,
     aligned_zeros,
     bits,
-    count_bits,
     full,
     least,
     load,
+    lowest_lane,
     padded,
     smaller,
     store,
@@ -44,7 +44,7 @@ def _cheapest(table: Floats, row: int, count: int) -> int:
     for at in range(0, count, WIDE_LANES):
         flags = bits(load(table, start + at) == floor)
         if flags:
-            return int(at + count_bits((flags & -flags) - 1))
+            return int(at + lowest_lane(flags))
     return 0
 
 

@@ -18,14 +18,14 @@ Genes = tuple[Floats, Floats, Ints]
 
 
 class PublishedDbomm(Method):
-    def __init__(self, data: Dataset, score: str = "bic") -> None:
+    def __init__(self, data: Dataset, score: str, seed: int) -> None:
         super().__init__(data)
         self.penalised = score == "bic"
         self.pair_seconds = 4e-6 * self.n_samples
         self.values = data.values - np.nanmean(data.values, axis=1, keepdims=True)
         if self.n_samples > MOST_MERGED:  # The leading samples start the fit, so make them a random subset.
             self.values = np.ascontiguousarray(
-                self.values[:, np.random.default_rng(0).permutation(self.n_samples)]
+                self.values[:, np.random.default_rng(seed).permutation(self.n_samples)]
             )
         # The marginals are fitted when first needed, where they share the threads and can be interrupted.
         self.logs = np.zeros_like(self.values)

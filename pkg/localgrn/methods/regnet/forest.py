@@ -10,8 +10,8 @@ from localgrn.kernels.kendall import Tally, concordance, surprise
 from localgrn.kernels.ranks import Ranks
 from localgrn.methods.base import TOP_SPLITS
 from localgrn.methods.regnet.linear import Regression
-from localgrn.methods.regnet.splitting import Predictors, Screen, mean_and_variance
-from localgrn.methods.regnet.tree import SMALLEST_SPLIT, Tree, grow, prune, smooth
+from localgrn.methods.regnet.splitting import Predictors, Screen
+from localgrn.methods.regnet.tree import SMALLEST_SPLIT, Tree, grow, prune, relative_error, smooth
 
 
 class Tests(NamedTuple):
@@ -69,27 +69,6 @@ def _note_top_splits(tree: Tree, genes: Ints, thresholds: Floats) -> None:
 
 
 @helper
-def _relative_error(values: Floats, y: Floats, count: int, tree: Tree) -> float:
-    mean, _ = mean_and_variance(y, tree.samples[: tree.nodes[0].size])
-    residuals, error, spread = tree.residuals, 0.0, 0.0
-    for leaf in range(count):
-        node = tree.nodes[leaf]
-        if node.leaf and node.reached:
-            samples = tree.samples[node.start : node.start + node.size]
-            found, intercept = smooth(tree, leaf)
-            for place in range(len(samples)):
-                residuals[place] = y[samples[place]] - intercept
-            for gene in tree.genes[:found]:
-                x, slope = values[gene], tree.slopes[gene]
-                for place in range(len(samples)):
-                    residuals[place] -= slope * x[np.uint64(samples[place])]
-            for place in range(len(samples)):
-                error += abs(residuals[place])
-                spread += abs(y[samples[place]] - mean)
-    return 100 * error / spread
-
-
-@helper
 def _sort_leaves(order: Ints, count: int, tree: Tree) -> None:
     """Put each leaf's samples in the target's order, in which Kendall's test walks them."""
     leaf_of = tree.spare
@@ -131,7 +110,7 @@ def fit_trees(
         count = grow(predictors, y, n, own_rows[target], paper, SMALLEST_SPLIT, tree, screen)
         _note_top_splits(tree, found.split_genes[target], found.split_thresholds[target])
         prune(predictors.values, y, count, paper, tree, regression)
-        found.errors[target] = _relative_error(predictors.values, y, count, tree)
+        found.errors[target] = relative_error(predictors.values, y, count, tree)
         if not found.errors[target] < theta:
             continue
         _sort_leaves(ranks.order[target, :n], count, tree)
@@ -161,3 +140,32 @@ def fit_trees(
                     found.score[target, gene], found.tested[target, gene] = score, True
                     found.sign[target, gene] = (counts[1] > 0) - (counts[1] < 0)
         found.counts[target, 0], found.counts[target, 1] = n_tests, written - first
+
+
+@kernel
+def find_top_splits(
+    predictors: Predictors,
+    targets: Floats,
+    own_rows: Ints,
+    tree: Tree,
+    screen: Screen,
+    genes: Ints,
+    thresholds: Floats,
+) -> None:
+    """Grow only the top of each target's tree."""
+    for target in range(len(targets)):
+        n = 0
+        for sample in range(targets.shape[1]):
+            tree.samples[n] = sample
+            n += not np.isnan(targets[target, sample])
+        grow(
+            predictors,
+            targets[target],
+            n,
+            own_rows[target],
+            False,
+            max(SMALLEST_SPLIT, n // 10),
+            tree,
+            screen,
+        )
+        _note_top_splits(tree, genes[target], thresholds[target])

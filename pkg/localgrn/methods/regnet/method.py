@@ -9,7 +9,7 @@ from localgrn.expression.dataset import Dataset
 from localgrn.kernels.kendall import exact_table, new_tally
 from localgrn.kernels.ranks import fill_gaps, rank, untied
 from localgrn.methods.base import Block, Columns, Method, Scores, join, select
-from localgrn.methods.regnet.forest import Findings, Tests, fit_trees, new_findings
+from localgrn.methods.regnet.forest import Findings, Tests, find_top_splits, fit_trees, new_findings
 from localgrn.methods.regnet.splitting import Predictors, tabulate
 from localgrn.methods.regnet.tree import Tree, new_workspace
 
@@ -87,24 +87,35 @@ class Regnet(Method):
                 "surprises": found.surprises[: found.counts[:, 1].sum()].copy(),
                 "n_tests": found.counts[:, 0],
                 "tree_errors": found.errors,
-                "split_genes": np.where(found.split_genes < 0, -1, self.sources[found.split_genes]).astype(
-                    np.int32
-                ),
-                "split_thresholds": found.split_thresholds,
+                **self._splits(found),
             },
         )
 
+    def _splits(self, found: Findings) -> Columns:
+        genes = np.where(found.split_genes < 0, -1, self.sources[found.split_genes])
+        return {"split_genes": genes.astype(np.int32), "split_thresholds": found.split_thresholds}
+
+    def top_splits(self, genes: Ints) -> Columns:
+        """The tops of these genes' trees alone, from which the methods that subsample get their contexts."""
+        found, (tree, screen, _) = new_findings(len(genes), 0, 0), new_workspace(self.predictors, False)
+        splits = found.split_genes, found.split_thresholds
+        find_top_splits(self.predictors, self.values[genes], self.own_rows[genes], tree, screen, *splits)
+        return self._splits(found)
+
     def combine(self, scores: Scores, per_gene: int | None) -> Scores:
         """Keep the more significant direction of each pair, and adjust its p-value over all tests."""
-        pairs, aside = scores.pairs, dict(scores.aside)
-        low, high = np.minimum(pairs["source"], pairs["target"]), np.maximum(pairs["source"], pairs["target"])
-        pair = low.astype(np.int64) * self.n_genes + high
-        order = np.lexsort((pairs["source"], -pairs["score"], pair))
-        pairs = select(pairs, order[np.diff(pair[order], prepend=-1) != 0])
+        pairs, aside = stronger_direction(scores.pairs, self.n_genes), dict(scores.aside)
         pairs["by_p_value"] = benjamini_yekutieli(
             pairs["score"], aside.pop("surprises"), int(aside.pop("n_tests").sum())
         )
         return Scores(pairs, aside)
+
+
+def stronger_direction(pairs: Columns, n_genes: int) -> Columns:
+    low, high = np.minimum(pairs["source"], pairs["target"]), np.maximum(pairs["source"], pairs["target"])
+    pair = low.astype(np.int64) * n_genes + high
+    order = np.lexsort((pairs["source"], -pairs["score"], pair))
+    return select(pairs, order[np.diff(pair[order], prepend=-1) != 0])
 
 
 def benjamini_yekutieli(wanted: Floats, leading: Floats, n_tests: int) -> Floats:

@@ -17,12 +17,12 @@ from localgrn.kernels.simd import (
     LANES,
     aligned_zeros,
     bits,
-    count_bits,
     full,
     greatest,
     larger,
     least,
     load,
+    lowest_lane,
     padded,
     prefetch,
     smaller,
@@ -51,14 +51,18 @@ class Predictors(NamedTuple):
     spare_bits: int
 
 
-def tabulate(values: Floats, ranks: Ints) -> Predictors:
-    n_genes, n_samples = values.shape
-    spare_bits = min(31 - n_samples.bit_length(), 23)
+def empty_predictors(n_genes: int, n_samples: int, n_ranks: int) -> Predictors:
     shape = (n_samples, padded(n_genes) | 16)  # An odd count of cache lines spreads the rows over the cache.
     keys, scaled = aligned_zeros(shape, np.int32), aligned_zeros(shape, np.float32)
-    keys[:, :n_genes] = (ranks << spare_bits).T
-    scaled[:, :n_genes] = standardise(values).T
-    return Predictors(np.ascontiguousarray(values), keys, scaled, spare_bits)
+    return Predictors(np.empty((n_genes, n_samples)), keys, scaled, min(31 - n_ranks.bit_length(), 23))
+
+
+def tabulate(values: Floats, ranks: Ints) -> Predictors:
+    n_genes, n_samples = values.shape
+    table = empty_predictors(n_genes, n_samples, n_samples)
+    table.keys[:, :n_genes] = (ranks << table.spare_bits).T
+    table.scaled[:, :n_genes] = standardise(values).T
+    return table._replace(values=np.ascontiguousarray(values))
 
 
 class Screen(NamedTuple):
@@ -255,12 +259,6 @@ def _exact(
     return cost / unit, threshold
 
 
-@inlined
-def _lowest_lane(flags: int) -> int:
-    lane: int = count_bits((flags & -flags) - 1)
-    return lane
-
-
 @helper
 def measure_affinity(predictors: Predictors, y: Floats, samples: Ints, screen: Screen) -> None:
     """Note each gene's squared r with the target, up to a common factor, which breaks the tree's ties."""
@@ -290,7 +288,7 @@ def _closest_of_tied(n_genes: int, winner: int, screen: Screen) -> int:
         affinity = where(tied, load(screen.affinity, gene), -1.0)
         if bits(affinity > best) != 0:
             best = greatest(affinity)
-            winner = gene + _lowest_lane(bits(affinity == best))
+            winner = gene + lowest_lane(bits(affinity == best))
     return winner
 
 
@@ -318,7 +316,7 @@ def best_split(
     start = 0
     while bits(load(screen.bound, start) == floor) == 0:
         start += LANES
-    favourite = start + _lowest_lane(bits(load(screen.bound, start) == floor))
+    favourite = start + lowest_lane(bits(load(screen.bound, start) == floor))
     unit = math.pow(variance, 0.2)
     gap, margin = (WEKA_SMALLEST_GAP, WEKA_TIE_MARGIN / unit) if paper else (0.0, TIE_MARGIN)
     favourite_cost, favourite_threshold = _exact(predictors, y, samples, favourite, unit, gap, screen)
@@ -334,7 +332,7 @@ def best_split(
                 flags &= ~bits(repeats & (load(screen.runner_up, start) > limit))
                 if flags == 0:
                     break
-            gene = start + _lowest_lane(flags)
+            gene = start + lowest_lane(flags)
             flags &= flags - 1
             cost, cut = favourite_cost, favourite_threshold
             if gene != favourite:

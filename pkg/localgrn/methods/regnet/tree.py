@@ -205,3 +205,25 @@ def smooth(tree: Tree, leaf: int) -> tuple[int, float]:
     for place in range(found):
         tree.marks[tree.genes[place]] = 0
     return found, intercept
+
+
+@helper
+def relative_error(values: Floats, y: Floats, count: int, tree: Tree) -> float:
+    """The smoothed tree's absolute training error, in percent of that of predicting the mean."""
+    mean, _ = mean_and_variance(y, tree.samples[: tree.nodes[0].size])
+    residuals, error, spread = tree.residuals, 0.0, 0.0
+    for leaf in range(count):
+        node = tree.nodes[leaf]
+        if node.leaf and node.reached:
+            samples = tree.samples[node.start : node.start + node.size]
+            found, intercept = smooth(tree, leaf)
+            for place in range(len(samples)):
+                residuals[place] = y[samples[place]] - intercept
+            for gene in tree.genes[:found]:
+                x, slope = values[gene], tree.slopes[gene]
+                for place in range(len(samples)):
+                    residuals[place] -= slope * x[np.uint64(samples[place])]
+            for place in range(len(samples)):
+                error += abs(residuals[place])
+                spread += abs(y[samples[place]] - mean)
+    return 100 * error / spread

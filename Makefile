@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+
+.PHONY: demo test lint test-install
+
+demo: $(READY)
+	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
+		--samples test-data/samples.tsv -o demo-output --force
+
+test: $(READY)
+	$(BIN)/python -m pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-install: $(READY)
+	tests/install.sh $(BIN)/python
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(VENV) --compile-bytecode --editable '.[dev]'
+	touch $@
+
+include $(wildcard */*.mk pkg/r/*.mk)

@@ -1,0 +1,1 @@
+"""The ensemble behind `infer`, and REGNET on subsamples."""

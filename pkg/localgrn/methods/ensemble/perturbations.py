@@ -1,0 +1,115 @@
+"""Samples in which a named gene was knocked out or down. What moves there lies downstream of it."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from localgrn.arrays import Floats, Ints
+from localgrn.errors import InputError, some
+from localgrn.expression.dataset import Dataset
+from localgrn.expression.design import find_title
+
+_TELLING_TITLE = re.compile(
+    r"knock|perturb|delet|crispr|silenc|overexpr|(?<![a-z])(ko|kd|sirna|shrna|rnai)(?![a-z])", re.I
+)
+_SEPARATORS = re.compile(r"[,;+|\s]+")
+NOISE_FREEDOM = 8
+
+
+def _samples_by_gene(column: "pd.Series[str]", data: Dataset) -> tuple[dict[int, list[int]], float]:
+    """The samples that name each gene, and the share of the column's distinct values that name one."""
+    rows = {gene.casefold(): row for row, gene in enumerate(data.genes)} | {
+        g: row for row, g in enumerate(data.genes)
+    }
+    samples, distinct, naming = defaultdict(list), set(), set()
+    for sample, value in enumerate(column):
+        if pd.isna(value):
+            continue
+        text = f"{value:.15g}" if isinstance(value, float) else str(value)
+        distinct.add(text)
+        for name in [text] if text in rows else _SEPARATORS.split(text):
+            if (row := rows.get(name, rows.get(name.casefold()))) is not None:
+                samples[row].append(sample)
+                naming.add(text)
+    return samples, len(naming) / max(len(distinct), 1)
+
+
+def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | None":
+    """Without a title, take a column that names genes, if its own title or those genes' values bear that out."""
+    if title is not None:
+        if title.lower() == "none":
+            return None
+        title = find_title(data.sheet, title, "perturbed")
+        assert data.sheet is not None
+        samples, _ = _samples_by_gene(data.sheet[title], data)
+        if not samples:
+            raise InputError(
+                f"The sheet's column {title} names no gene of the matrix. It holds "
+                f"{some(data.sheet[title].dropna().unique(), 3)}, and the genes are named like {some(data.genes, 3)}."
+            )
+        return Perturbations(data, title, samples)
+    found = []
+    for name, column in [] if data.sheet is None else data.sheet.items():
+        samples, share = _samples_by_gene(column, data)
+        if samples and _TELLING_TITLE.search(str(name)):
+            found.append(Perturbations(data, str(name), samples))
+        elif (
+            share >= 0.5
+            and (candidate := Perturbations(data, str(name), samples)).own_shift(data.values) > 1.5
+        ):
+            found.append(candidate)
+    return max(found, key=lambda candidate: len(candidate.genes), default=None)
+
+
+class Perturbations:
+    def __init__(self, data: Dataset, title: str, samples: dict[int, list[int]]) -> None:
+        self.title, self.genes = title, np.array(sorted(samples))
+        self._samples = np.concatenate([samples[gene] for gene in self.genes])
+        self._starts = np.cumsum([0] + [len(samples[gene]) for gene in self.genes])
+        self._columns = np.full(len(data.genes), -1)
+        self._columns[self.genes] = np.arange(len(self.genes))
+        self.controls = np.setdiff1d(np.arange(len(data.samples)), self._samples)
+
+    def own_shift(self, values: Floats) -> float:
+        """How many deviations the named genes typically stand from their own mean in their samples."""
+        rows = values[self.genes]
+        own = rows[np.repeat(np.arange(len(rows)), np.diff(self._starts)), self._samples]
+        shifts = (own - np.repeat(np.nanmean(rows, axis=1), np.diff(self._starts))) / np.repeat(
+            np.nanstd(rows, axis=1), np.diff(self._starts)
+        )
+        return float(np.median(np.abs(np.nan_to_num(shifts))))
+
+    def z_scores(self, genes: Ints, values: Floats) -> Floats:
+        """Each of these genes' rows of `values`, standardised without the samples that perturbed the gene itself."""
+        values = values.copy()
+        for row, column in enumerate(self._columns[genes]):
+            if column >= 0:
+                values[row, self._samples[self._starts[column] : self._starts[column + 1]]] = np.nan
+        observed = np.maximum((~np.isnan(values)).sum(axis=1, keepdims=True), 1)
+        values -= np.nansum(values, axis=1, keepdims=True) / observed
+        spread = np.sqrt(np.nansum(values**2, axis=1, keepdims=True) / observed)
+        return values / np.where(spread > 0, spread, np.nan)
+
+    def responses(self, z: Floats, sources: Ints) -> Floats:
+        """Targets x sources: the z-score of each target's mean in each source's samples. NaN without any."""
+        picked = z[:, self._samples]
+        sums = np.add.reduceat(np.nan_to_num(picked), self._starts[:-1], axis=1)
+        counts = np.add.reduceat(~np.isnan(picked), self._starts[:-1], axis=1, dtype=np.int64)
+        responses = sums / np.sqrt(np.where(counts > 0, counts, np.nan))
+        return np.where(self._columns[sources] >= 0, responses[:, self._columns[sources]], np.nan)
+
+    def chance_responses(self, z: Floats, sources: Ints, orders: Ints) -> Floats:
+        """What noise alone would give. Shuffling all samples cannot tell: it only moves the real responses about.
+
+        So the noise is Student's t, or the unperturbed samples' own where that is larger.
+        """
+        chance = np.empty((len(z), len(sources)))
+        for row, order in enumerate(orders):
+            rng = np.random.default_rng(order)
+            chance[row] = np.abs(rng.standard_t(NOISE_FREEDOM, len(sources))) * np.sqrt(1 - 2 / NOISE_FREEDOM)
+            if len(self.controls):
+                resampled = z[row, rng.choice(self.controls, z.shape[1])]
+                chance[row] = np.fmax(chance[row], np.abs(self.responses(resampled[None], sources)[0]))
+        return np.where(self._columns[sources] >= 0, chance, np.nan)

@@ -1,0 +1,42 @@
+"""REGNET with `rounds`: many trees for each gene, on subsamples."""
+
+import math
+
+import numpy as np
+
+from localgrn.expression.dataset import Dataset
+from localgrn.kernels.ranks import normal_scores, rank
+from localgrn.methods.base import Block, Method, Scores
+from localgrn.methods.regnet.method import Regnet, stronger_direction
+from localgrn.methods.regnet.subsamples import SLOPES, SUPPORT, Subsampler, draw_rounds
+
+
+class RepeatedRegnet(Method):
+    """A source's credit in a tree is its squared slope on normal scores, averaged over the samples."""
+
+    by_target = True
+    setup_share = 0.5
+
+    def __init__(self, data: Dataset, theta: float | None, rounds: int, seed: int) -> None:
+        super().__init__(data)
+        self.theta, self.whole = math.inf if theta is None else theta, Regnet(data)
+        drawn = draw_rounds(data, self.sources, rounds, seed)
+        self.trees = Subsampler(normal_scores(rank(data.values)), self.sources, drawn)
+        self.pair_seconds = rounds * drawn.samples.shape[1] * (1e-9 + 3e-7 / len(self.sources))
+
+    def most_pairs(self) -> int:
+        return self.n_genes * min(len(self.sources), 10 * len(self.trees.rounds.samples))
+
+    def score(self, block: Block) -> Scores:
+        credit = self.trees.credit(block.targets, block.of_targets(self.trees.values), self.theta)
+        rows, columns = np.nonzero(credit[SLOPES])
+        pairs = {
+            "source": self.sources[columns].astype(np.int32),
+            "target": block.targets[rows].astype(np.int32),
+            "score": credit[SLOPES, rows, columns],
+            "stability": credit[SUPPORT, rows, columns],
+        }
+        return Scores(pairs, self.whole.top_splits(block.targets) if block.orders is None else {})
+
+    def combine(self, scores: Scores, per_gene: int | None) -> Scores:
+        return Scores(stronger_direction(scores.pairs, self.n_genes), scores.aside)
