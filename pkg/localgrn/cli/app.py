@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from localgrn.cli import benchmarking, biology, inference, results
+from localgrn.cli import benchmarking, biology, explaining, inference, results
 from localgrn.errors import InputError
 from localgrn.version import __version__
 
@@ -20,6 +20,7 @@ def app() -> None:
 for _command in (
     *inference.COMMANDS,
     *results.COMMANDS,
+    *explaining.COMMANDS,
     *(biology.modules, biology.enrich, biology.promoters),
     *(benchmarking.evaluate, benchmarking.simulate, benchmarking.benchmark),
 ):

@@ -37,13 +37,22 @@ def export(result: Path, output: Path, format: str | None, force: bool) -> None:
     load(result).export(output, format, force)
 
 
-@click.command(params=[RESULT])
+@click.command(params=[RESULT, FORCE])
 @click.argument("gene")
-def tree(result: Path, gene: str) -> None:
+@click.option("--figure", type=PATH, metavar="FILE", help="Draw the tree too, as PNG, SVG or PDF.")
+@click.option("--depth", default=4, help="The levels of splits to draw.")
+def tree(result: Path, gene: str, figure: Path | None, depth: int, force: bool) -> None:
     """Print a gene's model tree as rules."""
     from localgrn.network.network import load
+    from localgrn.overwrite import refuse_to_replace
 
-    click.echo(load(result).tree(gene))
+    fitted = load(result).tree(gene)
+    if figure is not None:
+        from localgrn.report.style import save_figure
+
+        refuse_to_replace(figure.parent, [figure.name], force)
+        save_figure(fitted.plot(depth), figure)
+    click.echo(fitted)
 
 
 COMMANDS = [cut, export, tree]

@@ -1,5 +1,7 @@
 """Contexts from the components of a pair's mixture, fitted to its standardised values."""
 
+import math
+
 from localgrn.arrays import Floats, Ints
 from localgrn.context.lines import (
     CLEAR,
@@ -18,13 +20,16 @@ from localgrn.kernels.jit import helper, inlined
 from localgrn.methods.dbomm.em import Settings, row_of
 from localgrn.methods.dbomm.growing import REGULARISED
 
+MOST_GROUPS = 5
+DOMINANT = 0.5
+"""A reversing edge takes the sign of its overall correlation, if that is as strong as this."""
 OFF_THE_LINE = 3.0
 """A component leaves the main one's line when its mean squared distance is this many times the main one's."""
 
 
 def context_settings(n_samples: int) -> Settings:
     """A few broad groups are enough for a context, and cost a fraction of the score's own fit."""
-    return REGULARISED._replace(absolute_tolerance=max(0.1, 0.002 * n_samples), most_components=5)
+    return REGULARISED._replace(absolute_tolerance=max(0.1, 0.002 * n_samples), most_components=MOST_GROUPS)
 
 
 @inlined
@@ -39,6 +44,15 @@ def _distance_from(main: Line, line: Line) -> float:
     b = slope(main)
     offset = line[2] - main[2] - b * (line[1] - main[1])
     return (line[5] - 2 * b * line[4] + b * b * line[3]) / line[0] + offset * offset
+
+
+@inlined
+def _overall_r(mixture: Floats, components: int) -> float:
+    total = products = 0.0
+    for component in range(components):
+        size, mean_x, mean_y, _, xy, _ = row_of(mixture, component)
+        total, products = total + size, products + size * (xy + mean_x * mean_y)
+    return products / total
 
 
 @helper
@@ -64,7 +78,12 @@ def judge_components(
         else:
             roles[component], absent = ABSENT, pooled(absent, line)
     if opposite[0] >= smallest_group(n):
-        return REVERSING, holding, opposite
+        if _overall_r(mixture, components) * math.copysign(1.0, slope(holding)) > -DOMINANT:
+            return REVERSING, holding, opposite
+        for component in range(components):
+            if roles[component] != ABSENT:
+                roles[component] = HOLDS + OPPOSITE - roles[component]
+        return REVERSING, opposite, holding
     rest = pooled(opposite, absent)
     local = rest[0] >= 2 * smallest_group(n) and contrast(holding, rest) >= LIKELY
     for component in range(components):

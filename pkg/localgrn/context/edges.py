@@ -5,16 +5,25 @@ from typing import NamedTuple
 import numpy as np
 
 from localgrn.arrays import Floats, Ints
-from localgrn.context.components import context_settings, judge_components
+from localgrn.context.components import MOST_GROUPS, context_settings, judge_components
 from localgrn.context.gates import INSIDE, SCRATCH_ROWS, SHARED, find_gate, mark_region
 from localgrn.context.lines import slope
 from localgrn.context.vocabulary import ABSENT, GLOBAL, HOLDS, OPPOSITE, REVERSING, Splits
 from localgrn.engine.threads import Threads
 from localgrn.expression.dataset import Dataset
-from localgrn.kernels.jit import kernel
+from localgrn.kernels.jit import helper, kernel
 from localgrn.kernels.simd import aligned_zeros, padded
 from localgrn.methods.base import TOP_SPLITS, Columns, concatenate
-from localgrn.methods.dbomm.em import MOST_COMPONENTS, Settings, new_mixtures, new_scratch, take_shared
+from localgrn.methods.dbomm.em import (
+    DENSITY,
+    MOST_COMPONENTS,
+    Settings,
+    copy_mixture,
+    expect,
+    new_mixtures,
+    new_scratch,
+    take_shared,
+)
 from localgrn.methods.dbomm.growing import BEST, fit_by_growing
 
 _CHUNK_VALUES = 1_000_000
@@ -32,13 +41,23 @@ class Found(NamedTuple):
     """Edges x 2 x (source, target)."""
 
 
+class Groups(NamedTuple):
+    """A row for each edge. A group is a component, or a side of the tree's region."""
+
+    members: Ints
+    """Each sample's group; -1 at a gap."""
+    roles: Ints
+    """Each group's role; -1 past the last."""
+    mixtures: Floats
+    """In standardised units. Zeros where a region decided."""
+
+
 class Fit(NamedTuple):
-    """Scratch space, in which the last edge's mixture stays."""
+    """Scratch space."""
 
     work: Floats
     mixtures: Floats
     roles: Ints
-    """Each component's role, and -1 past the last."""
     gate_work: Floats
 
 
@@ -66,8 +85,14 @@ class ContextFinder:
         genes = self._splits.genes[targets]
         return self._rows[genes], (self._splits.thresholds[targets] - self.means[genes]) / self.spreads[genes]
 
-    def find(self, sources: Ints, targets: Ints) -> tuple[Found, Fit]:
+    def find(self, sources: Ints, targets: Ints, with_groups: bool = False) -> tuple[Found, Groups]:
         count, width = len(sources), self._table.shape[1]
+        kept = count if with_groups else 0
+        groups = Groups(
+            np.full((kept, self.n_samples), -1, np.int8),
+            np.full((kept, MOST_GROUPS), -1, np.int8),
+            np.zeros((kept, MOST_GROUPS, 6)),
+        )
         pattern, region, sign = np.zeros((3, count), np.int8)
         found = Found(pattern, region, sign, np.zeros((count, 2)), np.zeros((count, 2, 2)))
         fit = Fit(
@@ -86,25 +111,45 @@ class ContextFinder:
             settings,
             fit,
             found,
+            groups,
         )
         both = np.stack([sources, targets], axis=1)[:, None]
         found.centres[:] = found.centres * self.spreads[both] + self.means[both]
-        return found, fit
+        return found, groups
+
+    def chunks(self, count: int, threads: Threads) -> list[slice]:
+        """Divide edges among the threads, in pieces that take little memory."""
+        step = min(_CHUNK_VALUES // self.n_samples + 1, count // threads.count + 1)
+        nothing = np.empty(0, np.int64)
+        self.find(nothing, nothing)  # Compiles on this thread, where Ctrl-C can stop it.
+        return [slice(start, start + step) for start in range(0, count, step)]
 
     def columns(self, sources: Ints, targets: Ints, threads: Threads) -> Columns:
-        step = min(_CHUNK_VALUES // self.n_samples + 1, len(sources) // threads.count + 1)
-        self.find(sources[:0], targets[:0])  # Compiles on this thread, where Ctrl-C can stop it.
-        chunks = (slice(start, start + step) for start in range(0, len(sources), step))
+        chunks = self.chunks(len(sources), threads)
         return concatenate(
             threads.map(lambda rows: self.find(sources[rows], targets[rows])[0]._asdict(), chunks)
         )
 
 
-def gate_roles(found: Found, fit: Fit, n_samples: int) -> Ints:
-    """Each sample's role in the last edge, if a region of the tree decided it; -1 at a gap."""
-    holds = (fit.gate_work[INSIDE, :n_samples] > 0) == (found.region[-1] > 0)
-    roles = np.where(holds, HOLDS, OPPOSITE if found.pattern[-1] == REVERSING else ABSENT)
-    return np.where(fit.gate_work[SHARED, :n_samples] > 0, roles, -1)
+@helper
+def _assign(
+    x: Floats, y: Floats, n: int, components: int, fit: Fit, sizes: Floats, members: Ints, edge: int
+) -> None:
+    """Put each sample in its likeliest component, and count those where the edge holds and is opposite."""
+    expect(fit.work, n, fit.mixtures[BEST], components)
+    place = 0
+    for sample in range(len(x)):
+        if np.isnan(x[sample] + y[sample]):
+            continue
+        best = 0
+        for component in range(1, components):
+            if fit.work[DENSITY + component, place] > fit.work[DENSITY + best, place]:
+                best = component
+        place += 1
+        if fit.roles[best] != ABSENT:
+            sizes[fit.roles[best]] += 1
+        if len(members):
+            members[edge, sample] = best
 
 
 @kernel
@@ -119,7 +164,9 @@ def _find(
     settings: Settings,
     fit: Fit,
     found: Found,
+    groups: Groups,
 ) -> None:
+    with_groups = len(groups.members) > 0
     for edge in range(len(sources)):
         source, target, pattern = sources[edge], targets[edge], GLOBAL
         if len(split_genes):
@@ -127,20 +174,33 @@ def _find(
                 table, source, target, split_genes[edge], thresholds[edge], fit.gate_work
             )
         if pattern != GLOBAL:
-            mark_region(table, split_genes[edge], thresholds[edge], region, fit.gate_work)
             found.region[edge] = (region + 1) * (1 if inside else -1)
+            found.sizes[edge, HOLDS] = main[0]
+            found.sizes[edge, OPPOSITE] = other[0] if pattern == REVERSING else 0
+            if with_groups:
+                mark_region(table, split_genes[edge], thresholds[edge], region, fit.gate_work)
+                groups.roles[edge, 0] = HOLDS
+                groups.roles[edge, 1] = OPPOSITE if pattern == REVERSING else ABSENT
+                for sample in range(n_samples):
+                    if fit.gate_work[SHARED, sample] > 0:
+                        groups.members[edge, sample] = (fit.gate_work[INSIDE, sample] > 0) != inside
         else:
-            n = take_shared(table[source, :n_samples], table[target, :n_samples], complete, fit.work)
+            x, y = table[source, :n_samples], table[target, :n_samples]
+            n = take_shared(x, y, complete, fit.work)
             components, _, _ = fit_by_growing(fit.work, n, settings, fit.mixtures)
-            for component in range(components, MOST_COMPONENTS):
-                fit.roles[component] = -1
             pattern, main, other = judge_components(
                 fit.mixtures[BEST], components, n, settings.ridge, fit.roles
             )
-            found.sizes[edge, 0] = n
+            if with_groups or pattern != GLOBAL:
+                _assign(x, y, n, components, fit, found.sizes[edge], groups.members, edge)
+            else:
+                found.sizes[edge, HOLDS] = n
+            if with_groups:
+                copy_mixture(fit.mixtures[BEST], groups.mixtures[edge], components)
+                for component in range(components):
+                    groups.roles[edge, component] = fit.roles[component]
         found.pattern[edge] = pattern
         if pattern != GLOBAL:
             found.sign[edge] = 1 if slope(main) > 0 else -1
             for place, line in enumerate((main, other)):
-                found.sizes[edge, place] = line[0] if place == 0 or pattern == REVERSING else 0
                 found.centres[edge, place, 0], found.centres[edge, place, 1] = line[1], line[2]

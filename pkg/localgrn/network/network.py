@@ -9,22 +9,29 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from localgrn.context.vocabulary import GLOBAL
 from localgrn.engine.machine import usable_cores
 from localgrn.engine.threads import Threads, threads
 from localgrn.errors import InputError, some
 from localgrn.expression.dataset import Dataset
-from localgrn.files import PathLike
+from localgrn.files import PathLike, whole_file
 from localgrn.methods.registry import title_of
 from localgrn.network import storage
 from localgrn.network.folder import write_folder
 from localgrn.network.result import Cut, Result
 from localgrn.network.selection import as_frame, select_pairs, with_contexts, without_context
-from localgrn.network.summary import summarise, unresolved
+from localgrn.network.summary import counted, summarise, unresolved
 from localgrn.overwrite import refuse_to_replace
 from localgrn.parameters import checked
 
 if TYPE_CHECKING:
-    from localgrn.methods.regnet.rules import ModelTree
+    from matplotlib.figure import Figure
+
+    from localgrn.report.explanation import Explanation
+    from localgrn.report.tree_figure import DrawableTree
+
+EDGES_DISPLAYED = 10
+MOST_GENES_DRAWN = 1000
 
 
 class Network:
@@ -86,6 +93,12 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<{title_of(self.method)} network>\n{self.summary}"
+
+    def _repr_html_(self) -> str:
+        from localgrn.report.displays import as_html
+
+        more = f"The strongest {EDGES_DISPLAYED} edges:" if len(self.edges) > EDGES_DISPLAYED else ""
+        return as_html(self.summary, more, self.edges.head(EDGES_DISPLAYED))
 
     def cut(
         self,
@@ -160,11 +173,79 @@ class Network:
         hint = f"Did you mean {alike[0]}?" if alike else f"Its genes are named like {some(self.genes, 3)}."
         raise InputError(f"This network has no gene {gene}. {hint}")
 
-    def tree(self, gene: str) -> "ModelTree":
-        """Fit a gene's model tree again. It prints as rules, and can predict."""
+    def tree(self, gene: str) -> "DrawableTree":
+        """Fit a gene's model tree again. It prints as rules, and can predict and plot."""
         from localgrn.methods.regnet.rules import fit_model_tree
+        from localgrn.report.tree_figure import DrawableTree
 
-        return fit_model_tree(self.data, self.row_of(gene), bool(self.result.parameters.get("paper")))
+        tree = fit_model_tree(self.data, self.row_of(gene), bool(self.result.parameters.get("paper")))
+        return DrawableTree(**vars(tree))
+
+    def _sheet(self, samples: Any) -> pd.DataFrame | None:
+        from localgrn.context.annotations import sheet_for
+
+        return sheet_for(self.data, samples, self.result.parameters.get("replicates"))
+
+    def explain(self, first: str, second: str, samples: Any = None, *, fdr: float = 0.05) -> "Explanation":
+        """Say in which samples two genes are related, whether or not they have an edge.
+
+        Args:
+            samples: A sample sheet, as a frame or a path. By default, the one that the run was given.
+            fdr: List the conditions up to this q-value.
+        """
+        from localgrn.report.explanation import Explanation
+
+        rows = self.row_of(first), self.row_of(second)
+        return Explanation(self.result, self.selection, *rows, self._sheet(samples), checked("fdr", fdr))
+
+    def conditions(self, samples: Any = None, *, fdr: float = 0.05) -> pd.DataFrame:
+        """List the local and reversing edges that are specific to each value in the sample sheet.
+
+        Args:
+            samples: A sample sheet, as a frame or a path. By default, the one that the run was given.
+            fdr: The false discovery rate over all edges and values.
+        """
+        from localgrn.context.annotations import columns_of
+        from localgrn.context.conditions import conditions_of_edges
+
+        if (sheet := self._sheet(samples)) is None:
+            raise InputError("This network has no sample sheet. Give one with --samples (samples=).")
+        pairs, rows = self.result.pairs, self.selection.rows[self.selection.passed]
+        if "pattern" in pairs:
+            rows = rows[pairs["pattern"][rows] > GLOBAL]
+        ends = pairs["source"][rows], pairs["target"][rows]
+        with threads(usable_cores(), uses_blas=True) as pool:
+            return conditions_of_edges(
+                self.data, self.result.splits, *ends, columns_of(sheet), checked("fdr", fdr), pool
+            )
+
+    def plot(self, most_genes: int = 200, most_edges: int = 600) -> "Figure":
+        """Draw the strongest edges, coloured by pattern, and their genes, coloured by module."""
+        from localgrn.report.layout import lay_out
+        from localgrn.report.network_figure import network_figure
+
+        if self.edges.empty:
+            raise InputError("The network has no edges to draw. Loosen its cut.")
+        if not (2 <= most_genes <= MOST_GENES_DRAWN and most_edges >= 1):
+            raise InputError(
+                f"Draw from 2 to {MOST_GENES_DRAWN:,} genes and at least 1 edge, or export the network."
+            )
+        drawing = lay_out(self.edges, most_genes, most_edges)
+        part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(self.edges))
+        title = f"{title_of(self.method)}: {part}{counted(len(self.edges), 'edge')}"
+        return network_figure(drawing, self.directed, title)
+
+    def report(self, path: PathLike, samples: Any = None, force: bool = False) -> None:
+        """Write the page that `save` writes as report.html, optionally with another sample sheet."""
+        refuse_to_replace(Path(path).parent, [Path(path).name], force)
+        page = self._page(samples)
+        with whole_file(path) as scratch:
+            scratch.write_bytes(page)
+
+    def _page(self, samples: Any = None) -> bytes:
+        from localgrn.report.page import render_page
+
+        return render_page(self.result, self.criteria, self.selection, self.summary, self._sheet(samples))
 
     def score_matrix(self) -> pd.DataFrame:
         """The kept scores, with sources in rows and NaN elsewhere. A run with `keep_all` fills it."""
@@ -204,7 +285,7 @@ class Network:
         writers = {
             "network.npz": lambda path: storage.write_network(path, self.result, self.criteria),
             "edges.tsv": lambda path: write_table(self.edges, path),
-            "report.html": lambda path: path.write_text(self.summary),
+            "report.html": lambda path: path.write_bytes(self._page()),
             "run.json": lambda path: path.write_text(record, encoding="utf-8"),
         }
         write_folder(folder, writers, force)

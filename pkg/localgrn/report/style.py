@@ -10,12 +10,11 @@ from matplotlib.figure import Figure
 
 from localgrn.errors import InputError
 from localgrn.files import PathLike, whole_file
+from localgrn.report.palette import COLOURS as COLOURS
+from localgrn.report.palette import GREY as GREY
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<")
 DASHES = ("-", "--", ":", "-.")
-GREY = "#8C8C8C"
 SEQUENTIAL = "viridis"
 FORMATS = ("png", "svg", "pdf")
 DOTS_PER_INCH = 150

@@ -1,0 +1,163 @@
+"""report.html: one offline page. Every run writes it, so it draws its own SVG and loads no plotting library."""
+
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from localgrn.arrays import Ints
+from localgrn.context.vocabulary import GLOBAL, PATTERNS
+from localgrn.errors import some
+from localgrn.methods.registry import title_of
+from localgrn.network.result import Cut, Result
+from localgrn.network.selection import Selection, as_frame
+from localgrn.report import layout
+from localgrn.report.layout import clipped
+from localgrn.report.methods_text import methods_text
+from localgrn.report.palette import COLOURS, PATTERN_COLOURS, module_colour
+from localgrn.report.scatters import LONGEST_NAME, LONGEST_TEXT, scatters
+from localgrn.report.score_chart import score_chart
+
+MOST_BYTES = 9_000_000
+MOST_LISTED = 1000
+FEWEST_LISTED = 100
+MOST_VALUES = 1_500_000
+"""Listed edges times samples. Each listed edge is fitted again, so fewer are listed for very many samples."""
+NEAR_MISSES = 25
+DROPPED_NAMED = 200
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render_page(
+    result: Result, cut: Cut, selection: Selection, summary: str, sheet: pd.DataFrame | None
+) -> bytes:
+    most = int(np.clip(MOST_VALUES // len(result.data.samples), FEWEST_LISTED, MOST_LISTED))
+    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+    about = _about(result, selection, summary) | {
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+        "chart": score_chart(result, selection),
+    }
+    while True:
+        shown = _shown(result, cut, selection, sheet, most)
+        page = _template().render(about | shown).encode(errors="replace")
+        if len(page) <= MOST_BYTES or most == 1:
+            return page
+        most //= 2
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(
+        count=lambda number: f"{number:,}",
+        number=lambda number, form=".3g": "" if pd.isna(number) else format(number, form),
+        name=lambda text: clipped(text, LONGEST_NAME),
+        text=lambda text: clipped(text, LONGEST_TEXT),
+        paragraph=lambda text: clipped(text, 10 * LONGEST_TEXT),
+        unpacked=b64decode,
+        module_colour=module_colour,
+    )
+    environment.globals.update(
+        colours=COLOURS, pattern_colours=PATTERN_COLOURS, canvas=(layout.WIDTH, layout.HEIGHT)
+    )
+    return environment.get_template("page.html")
+
+
+def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]:
+    data, rows = result.data, selection.rows[selection.passed]
+    dropped = defaultdict(list)
+    for gene, reason in data.dropped.items():
+        dropped[reason].append(clipped(gene, LONGEST_NAME))
+    patterns = None
+    if "pattern" in result.pairs:
+        codes = result.pairs["pattern"][rows]
+        patterns = {name: int((codes == code).sum()) for code, name in enumerate(PATTERNS)}
+    return {
+        "title": title_of(result.method),
+        "directed": result.directed,
+        "n_genes": len(data.genes),
+        "n_samples": len(data.samples),
+        "n_edges": len(rows),
+        "patterns": patterns,
+        "summary": summary.split("\n")[: MOST_LISTED // 10],
+        "dropped": [(reason, some(genes, DROPPED_NAMED)) for reason, genes in dropped.items()][:20],
+        "settings": result.parameters | result.versions | {"input checksum": data.checksum},
+    }
+
+
+def _listed(result: Result, selection: Selection, most: int) -> Ints:
+    """Places in the selection: the strongest edges, with room for the strongest that are not global."""
+    places = np.flatnonzero(selection.passed)
+    if not len(places):
+        return np.arange(min(len(selection.rows), NEAR_MISSES, most))
+    if "pattern" not in result.pairs:
+        return places[:most]
+    special = places[result.pairs["pattern"][selection.rows[places]] > GLOBAL][: 2 * most // 5]
+    others = np.setdiff1d(places[:most], special)[: most - len(special)]
+    return np.union1d(special, others)
+
+
+def _shown(
+    result: Result, cut: Cut, selection: Selection, sheet: pd.DataFrame | None, most: int
+) -> dict[str, Any]:
+    places = _listed(result, selection, most)
+    rows = selection.rows[places]
+    edges = as_frame(result, rows, selection.q_values[places])
+    n_strongest = (
+        int((places == np.flatnonzero(selection.passed)[: len(places)]).sum())
+        if selection.passed.any()
+        else 0
+    )
+    drawing = layout.lay_out(edges[:n_strongest]) if n_strongest else None
+    with_conditions = sheet is not None and "pattern" in edges
+    methods, papers = methods_text(result, cut, with_conditions and bool(len(rows)), drawing is not None)
+    data = scatters(result, rows, sheet) if len(rows) else None
+    return {
+        "edges": edges.to_dict("records"),
+        "columns": list(edges.columns),
+        "n_strongest": n_strongest,
+        "data": data,
+        "featured": _featured(edges, data) if data else 0,
+        "with_conditions": with_conditions,
+        "nodes": drawing.genes.to_dict("records") if drawing else [],
+        "links": _links(drawing) if drawing else [],
+        "modules": _modules(drawing) if drawing else [],
+        "methods": methods,
+        "papers": papers,
+    }
+
+
+def _featured(edges: pd.DataFrame, data: dict[str, Any]) -> int:
+    """The edge that is open at first: if possible, one that is not global and that a condition marks."""
+    special = edges["pattern"].isin(PATTERNS[1:]).tolist() if "pattern" in edges else [False] * len(edges)
+    marked = [any(context["marks"] for context in edge["contexts"]) for edge in data["edges"]]
+    return max(range(len(edges)), key=lambda row: (special[row], marked[row]))
+
+
+def _links(drawing: layout.Drawing) -> list[dict[str, Any]]:
+    """Each edge's line, which stops at its target's rim so that an arrowhead shows."""
+    places, radii = drawing.genes[["x", "y"]].to_numpy(), drawing.genes["radius"].to_numpy()
+    sources, targets = drawing.ends.T
+    spans = places[targets] - places[sources]
+    tips = places[targets] - spans * (radii[targets] / np.maximum(np.hypot(*spans.T), 1e-9))[:, None]
+    lines = np.hstack([places[sources], tips]).round(1).tolist()
+    return [{"ends": ends, "line": line} for ends, line in zip(drawing.ends.tolist(), lines, strict=True)]
+
+
+def _modules(drawing: layout.Drawing) -> list[dict[Any, Any]]:
+    sets = drawing.modules.sets()
+    return [row | {"members": sets[row["module"]]} for row in drawing.modules.table.to_dict("records")]

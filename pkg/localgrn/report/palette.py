@@ -1,0 +1,18 @@
+"""The colours of figures and of the page. Loads no plotting library."""
+
+from collections.abc import Sequence
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
+GREY = "#8C8C8C"
+PATTERN_COLOURS = {"global": "#A9B1BA", "local": COLOURS[0], "reversing": COLOURS[1]}
+MODULE_COLOURS = (COLOURS[5], COLOURS[4], COLOURS[2], COLOURS[3], COLOURS[7], COLOURS[0], COLOURS[1])
+
+
+def context_colours(signs: Sequence[int]) -> list[str]:
+    """A colour for each of an edge's contexts. It is grey where the edge is absent."""
+    return [COLOURS[number] if sign else GREY for number, sign in enumerate(signs)]
+
+
+def module_colour(module: int) -> str:
+    return MODULE_COLOURS[module - 1] if 0 < module <= len(MODULE_COLOURS) else "#D5D9DE"
