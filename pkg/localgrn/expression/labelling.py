@@ -21,19 +21,13 @@ def label_table(
     regulators: Collection[str],
     samples: Collection[str],
 ) -> Matrix:
-    if not len(table.values):
-        raise InputError(f"{table.name} has a header but no rows of numbers. Check the step that wrote it.")
-    position = _id_position(table, id_column)
-    if position is not None:
-        # CDT's weights and HTSeq's totals are named in the first column, whichever holds the ids.
-        for j in sorted({min(table.labels), position}):
-            _drop_summary_rows(table, table.labels[j][1])
-    corner, rows = (None, None) if position is None else table.labels.pop(position)
-    others = {
-        title or str(j + 1): cells
-        for j, (title, cells) in table.labels.items()
-        if any(cells) and (title or not names.is_numbering(cells))
-    }
+    corner, rows, others = take_row_ids(table, id_column)
+    if table.is_star:
+        held = "one sample" if table.values.shape[1] == 3 else "each sample"
+        raise InputError(
+            f"{table.name} is STAR output, with {held} counted under three strand rules. "
+            "Give a folder that holds every sample's own file (in Galaxy, a collection)."
+        )
     if rows is not None and len(table.values[0]) == 1 and genes_in != "columns":
         if others and len(set(rows)) <= len(rows) / 2:
             raise InputError(
@@ -42,7 +36,7 @@ def label_table(
             )
         raise InputError(
             f"{table.name} holds one sample, and a network needs many. "
-            "Merge the files of all samples into one table, with a column for each."
+            "Give a folder with one such file for each sample (in Galaxy, a collection), or merge them."
         )
     if rows is None and table.labels and not others and names.heads_genes(table.titles[0]):
         raise InputError(f"{table.name}: the column {table.titles[0]} is empty. Fill in the gene ids.")
@@ -79,6 +73,26 @@ def label_table(
         matrix.sheet = sheet
         matrix.notes.append(f"The file describes its samples by {some(sheet.columns, 8)}.")
     return matrix
+
+
+def take_row_ids(
+    table: Table, id_column: str | None
+) -> tuple[str | None, list[str] | None, dict[str, list[str]]]:
+    """Drop the summary rows, and give the id column's title, its ids and the other columns of text."""
+    if not len(table.values):
+        raise InputError(f"{table.name} has a header but no rows of numbers. Check the step that wrote it.")
+    position = _id_position(table, id_column)
+    if position is not None:
+        # CDT's weights and HTSeq's totals are named in the first column, whichever holds the ids.
+        for j in sorted({min(table.labels), position}):
+            _drop_summary_rows(table, table.labels[j][1])
+    corner, rows = (None, None) if position is None else table.labels.pop(position)
+    others = {
+        title or str(j + 1): cells
+        for j, (title, cells) in table.labels.items()
+        if any(cells) and (title or not names.is_numbering(cells))
+    }
+    return corner, rows, others
 
 
 def _id_position(table: Table, id_column: str | None) -> int | None:
@@ -122,16 +136,11 @@ def _counts_rows(title: str, cells: list[str]) -> bool:
 def _drop_summary_rows(table: Table, ids: list[str]) -> None:
     if "N_unmapped" in ids:
         unmapped = table.values[ids.index("N_unmapped")]
-        if (
+        table.is_star = bool(
             len(unmapped) % 3 == 0
             and unmapped.all()
             and (unmapped.reshape(-1, 3) == unmapped[::3, None]).all()
-        ):
-            held = "one sample" if len(unmapped) == 3 else "each sample"
-            raise InputError(
-                f"{table.name} is STAR output, with {held} counted under three strand rules. Take the "
-                "column that fits your library from every sample's file, and merge those into one table."
-            )
+        ) or (len(unmapped) == 3 and table.columns is None)
     summary = [names.is_summary_row(name) for name in ids]
     if not any(summary):
         return

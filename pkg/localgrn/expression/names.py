@@ -184,3 +184,15 @@ def as_id(label: object) -> str:
 
 def numbered(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
+
+
+_FILE_ENDINGS = re.compile(
+    r"(?i)([._-]?(sorted|dedup|Aligned|sortedByCoord|out)){0,6}\.(bam|sam|cram|cel)(\.gz)?$"
+    r"|([._-]?ReadsPerGene\.out|([._-](htseq|featureCounts|counts?)){0,2})"
+    r"\.(txt|tsv|csv|tab|tabular|xlsx|counts?|htseq)(\.(gz|bz2|xz))?$"
+)
+
+
+def without_file_endings(name: str) -> str:
+    """A sample's name without what aligners and counters add to the names of its files."""
+    return _FILE_ENDINGS.sub("", name, count=1)

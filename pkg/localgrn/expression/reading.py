@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,11 @@ from localgrn.expression.labelling import label_table
 from localgrn.expression.matrix import Matrix, is_sparse, number_repeated_samples, to_frame
 from localgrn.expression.options import DUPLICATES, GENES_IN, check_choice
 from localgrn.expression.parquet import read_parquet
+from localgrn.expression.sample_files import read_sample_files
 from localgrn.expression.sheets import sheet_ids
 from localgrn.expression.sources import open_source
 from localgrn.expression.text_formats import read_text
+from localgrn.files import PathLike
 
 
 def read_expression(
@@ -39,7 +42,7 @@ def read_expression(
     travel in the frame's `attrs` and reach the summary of a run.
 
     Args:
-        source: A path or an AnnData.
+        source: A file, a folder with one file for each sample, or an AnnData.
         genes_in: "rows" or "columns", where the file does not show it.
         regulators: A gene list or its path, used here only to find the genes' axis.
         samples: A sample sheet or its path, used likewise.
@@ -84,6 +87,16 @@ def read_matrix(
     id_column = None if id_column is None else str(id_column)
     if annotated.is_anndata(source):
         matrix = _mark_gaps(annotated.from_anndata(source, layer, id_column), gaps)
+    elif isinstance(source, str | os.PathLike) and (folder := _as_folder(source)):
+        if genes_in == "columns" or sheet is not None or layer is not None:
+            raise InputError(
+                f"{folder} is a folder of one-sample files, with genes in rows. "
+                "Leave out --genes-in, --sheet and --layer."
+            )
+        matrix = read_sample_files(folder, gaps, id_column)
+        _check_regulator_column(
+            matrix, set() if regulators is None else set().union(*gene_columns(regulators))
+        )
     elif isinstance(source, str | os.PathLike):
         gene_hints = set() if regulators is None or genes_in else set().union(*gene_columns(regulators))
         sample_hints = set() if samples is None or genes_in else sheet_ids(samples)
@@ -112,6 +125,11 @@ def read_matrix(
             "They are kept as they stand; restore them from the original file."
         )
     return matrix
+
+
+def _as_folder(source: PathLike) -> Path | None:
+    path = os.path.expanduser(source)  # noqa: PTH111
+    return Path(path) if os.path.isdir(path) else None  # noqa: PTH112
 
 
 def _mark_gaps(matrix: Matrix, gaps: list[str | float]) -> Matrix:

@@ -151,9 +151,7 @@ def _by_group(sheet: _Sheet, samples: list[str]) -> pd.DataFrame | None:
 
 def _simplified(name: str) -> str:
     """Undo what aligners and R do to a sample's name: folders, endings, an X, points for punctuation."""
-    name = re.sub(
-        r"(?i)([._-]?(sorted|dedup|Aligned|sortedByCoord|out))*\.(bam|sam|cram|cel)(\.gz)?$", "", name
-    )
+    name = names.without_file_endings(name)
     name = re.sub(r"^X(?=\d)", "", name.rpartition("/")[2])
     return re.sub(r"[\W_]", ".", name.lower())
 

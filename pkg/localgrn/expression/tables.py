@@ -34,6 +34,8 @@ class Table:
     genes_in: str | None = None
     """Set where the format fixes it."""
     notes: list[str] = field(default_factory=list)
+    is_star: bool = False
+    """Whether each sample has STAR's three columns, one for each strand rule."""
 
 
 def read_table(source: Source, records: Records, layout: Layout, numbers: NumberReader) -> Table:
