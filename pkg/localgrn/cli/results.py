@@ -55,4 +55,20 @@ def tree(result: Path, gene: str, figure: Path | None, depth: int, force: bool) 
     click.echo(fitted)
 
 
-COMMANDS = [cut, export, tree]
+@click.command(params=[RESULT, FORCE])
+@click.option("--figure", type=PATH, metavar="FILE", help="Draw the network too, as PNG, SVG or PDF.")
+def summary(result: Path, figure: Path | None, force: bool) -> None:
+    """Print what a run read and found."""
+    from localgrn.network.network import load
+    from localgrn.overwrite import refuse_to_replace
+
+    network = load(result)
+    if figure is not None:
+        from localgrn.report.style import notice, save_figure
+
+        refuse_to_replace(figure.parent, [figure.name], force)
+        save_figure(network.plot() if len(network.edges) else notice("No edge passed the cut."), figure)
+    click.echo(network.summary)
+
+
+COMMANDS = [summary, cut, export, tree]

@@ -33,6 +33,13 @@ def new_figure(width: float = 6.0, height: float = 4.2) -> Figure:
     return NotebookFigure(figsize=(width, height), layout="constrained", facecolor="white")
 
 
+def notice(text: str) -> Figure:
+    """Stands in for a figure that has nothing to show, where a pipeline expects a file."""
+    figure = new_figure(6.0, 1.0)
+    figure.text(0.5, 0.5, text, ha="center", va="center")
+    return figure
+
+
 def tidy(axes: Axes) -> Axes:
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=9, color=GREY)
