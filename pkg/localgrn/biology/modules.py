@@ -61,14 +61,16 @@ class Modules:
         return heat_map(list(graph.genes), graph.ends, partition.similarities(graph), labels, self._tree)
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
-        """Write modules.tsv, genes.tsv, hubs.tsv and, unless the network is empty, the heat map."""
+        """Write modules.tsv, genes.tsv, hubs.tsv and the heat map."""
+        from localgrn.report.style import notice, save_figure
+
         tables = {"modules.tsv": self.table, "genes.tsv": self.genes, "hubs.tsv": self.hubs}
         figure = f"heatmap.{figure_format}"
         refuse_to_replace(folder, [*tables, figure], force)
-        if len(self.genes):
-            from localgrn.report.style import save_figure
-
-            save_figure(self.plot(), Path(folder) / figure)
+        drawing = (
+            self.plot() if len(self.genes) else notice("The network has no edges, so it has no modules.")
+        )
+        save_figure(drawing, Path(folder) / figure)
         for name, table in tables.items():
             write_table(table, Path(folder) / name)
 
