@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import edge, switched
 
 import localgrn as lg
+from made_up import edge, switched
 
 METHODS = ["regnet", "dbomm"]
 SHAPES = {

@@ -26,8 +26,9 @@ def log_upper_tail(both: Ints, group: Ints, marked: Ints, total: Ints, ceiling: 
     """The hypergeometric log P(overlap >= both). It is 0 at or below the mean, and may be past `ceiling`."""
     factorials = np.array([math.lgamma(count + 1) for count in range(int(total.max(initial=0)) + 1)])
     neither = total - group - marked + both
-    logs = sum(factorials[margin] for margin in (group, marked, total - group, total - marked))
-    logs -= sum(factorials[cell] for cell in (total, both, group - both, marked - both, neither))
+    above = sum(factorials[margin] for margin in (group, marked, total - group, total - marked))
+    below = sum(factorials[cell] for cell in (total, both, group - both, marked - both, neither))
+    logs = np.asarray(above - below)
     cells = np.nonzero((both * total > group * marked) & (logs <= math.log(ceiling)))
     a, b, c, d = (cell[cells].astype(float) for cell in (both, group - both, marked - both, neither))
     term, tail, step = np.ones(len(a)), np.ones(len(a)), 0
@@ -36,7 +37,7 @@ def log_upper_tail(both: Ints, group: Ints, marked: Ints, total: Ints, ceiling: 
         tail += term
         step += 1
     result = np.zeros(both.shape)
-    result[cells] = np.asarray(logs)[cells] + np.log(tail)
+    result[cells] = logs[cells] + np.log(tail)
     return result
 
 
@@ -80,10 +81,11 @@ def _passing(
     table = table[(table["q_value"] <= fdr) & ~(numeric & table.duplicated(["group", "column"]))]
     starts = np.cumsum([0, *(len(column.values) for column in columns)])
     values = pd.Index([value for column in columns for value in column.values])
-    return table.assign(
+    named: pd.DataFrame = table.assign(
         value=values.take(starts[table["column"]] + table["value"].to_numpy()),
         column=pd.Index([column.title for column in columns]).take(table["column"].to_numpy()),
-    ).reset_index(drop=True)
+    )
+    return named.reset_index(drop=True)
 
 
 def conditions_of_contexts(contexts: Contexts, columns: Sequence[Column], fdr: float) -> pd.DataFrame:

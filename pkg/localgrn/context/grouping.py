@@ -12,9 +12,11 @@ from localgrn.context.mixture import component_densities
 from localgrn.context.vocabulary import ABSENT, EVERYWHERE, GLOBAL, HOLDS, Splits, rule
 from localgrn.expression.dataset import Dataset
 
-VALLEY = 0.5
+VALLEY = 0.3
 """Two components are clusters apart if the density between them falls below this share of the lower one's."""
 SMALLEST_CLUSTER = 6
+VISIBLE = 2.0
+"""The t at which a context of a global edge has a sign. The edge may rest on the gap between clusters alone."""
 _STEPS = np.linspace(0, 1, 11)
 
 
@@ -50,7 +52,7 @@ class Contexts:
         genes, target = self.data.genes, self.targets[edge]
         if self.splits is not None and (region := int(self.found.region[edge])):
             return rule(-region if place else region, self.splits, target, genes)
-        if not row["sign"]:
+        if not row["sign"] and self.found.pattern[edge] != GLOBAL:
             return "elsewhere"
         source_centre, target_centre = row["source_centre"], row["target_centre"]
         return f"near {genes[self.sources[edge]]} {source_centre:.3g}, {genes[target]} {target_centre:.3g}"
@@ -73,9 +75,10 @@ def contexts_of(data: Dataset, splits: Splits | None, sources: Ints, targets: In
     pooled = _pooled(groups.mixtures, context_of, context_settings(len(data.samples)).ridge)
     centre_x, centre_y, xx, xy = np.where(fitted, pooled, (centre_x, centre_y, xx, xy))
     slope = xy / np.maximum(xx, 1e-9) * spread_y / spread_x
+    level = (found.pattern == GLOBAL)[:, None] & (r * r * (size - 2) < VISIBLE**2 * (1 - r * r))
     measures = {
         "size": size.astype(np.int64),
-        "sign": np.where(roles == ABSENT, 0, np.where(slope < 0, -1, 1)),
+        "sign": np.where((roles == ABSENT) | level, 0, np.where(slope < 0, -1, 1)),
         "slope": slope,
         "pearson_r": r,
         "source_centre": mean_x + centre_x * spread_x,

@@ -47,6 +47,12 @@ def rule(region: int, splits: Splits, target: int, genes: list[str]) -> str:
     return f"{'except ' if region < 0 and len(parts) > 1 else ''}where {' and '.join(parts)}"
 
 
+def heading(sign: int, rule: str) -> str:
+    """Word one context."""
+    way = {1: "Positive", -1: "Negative", 0: "No relation"}[sign]
+    return f"{way} in {rule}" if rule == EVERYWHERE else f"{way} {rule}"
+
+
 def describe(found: Columns, sources: Ints, targets: Ints, splits: Splits | None, genes: list[str]) -> Array:
     """A few words on each edge's samples, from the columns of `edges.Found`."""
     texts = np.full(len(sources), EVERYWHERE, object)

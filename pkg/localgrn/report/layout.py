@@ -13,6 +13,7 @@ MOST_EDGES = 600
 WIDTH, HEIGHT = 720, 560
 LONGEST_LABEL = 16
 _MARGIN = 28
+_CLEARANCE = 7
 _BETWEEN_MODULES = 2.0
 """The length of an edge between modules, where one within a module is 1."""
 _STEPS = 50
@@ -44,10 +45,11 @@ def lay_out(edges: pd.DataFrame, most_genes: int = MOST_GENES, most_edges: int =
     distances = _distances(ends, genes["module"].to_numpy())
     pieces = np.isfinite(distances).argmax(axis=1)
     members = [np.flatnonzero(pieces == piece) for piece in np.unique(pieces)]
-    places = np.empty((len(genes), 2))
+    places: Floats = np.empty((len(genes), 2))
     places[np.concatenate(members)] = _packed([_spread(distances[np.ix_(rows, rows)]) for rows in members])
 
     radii = np.minimum(3 + 1.1 * np.sqrt(genes["degree"].to_numpy()), 10)
+    places = _parted(places, radii)
     labels = [clipped(gene, LONGEST_LABEL) for gene in genes["gene"]]
     genes = genes.assign(
         x=places[:, 0], y=places[:, 1], radius=radii, label=labels, room=_room(places, radii, labels)
@@ -69,14 +71,14 @@ def _distances(ends: Ints, modules: Ints) -> Floats:
     np.fill_diagonal(distances, 0)
     for via in range(len(modules)):
         np.minimum(distances, distances[:, via, None] + distances[via], out=distances)
-    return distances
+    return np.asarray(distances)
 
 
 def _spread(distances: Floats) -> Floats:
     """Stress majorisation of one connected piece, from classical scaling."""
     count = len(distances)
     if count == 2:
-        return np.array([[0, 0], [0.8, 0.5]]) * distances[0, 1]
+        return np.outer((0.0, 1.0), (0.8 * distances[0, 1], 0.5 * distances[0, 1]))
     centring = np.eye(count) - 1 / count
     variances, directions = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
     points = (directions[:, -2:] * np.sqrt(np.abs(variances[-2:]))) @ np.array([1j, 1])
@@ -110,6 +112,19 @@ def _packed(pieces: list[Floats]) -> Floats:
         tried.append((min(*canvas / np.maximum(places.max(axis=0), 1e-9), _LONGEST_UNIT), places))
     scale, places = max(tried, key=lambda attempt: attempt[0])
     return np.asarray((places - places.max(axis=0) / 2) * scale + (WIDTH / 2, HEIGHT / 2))
+
+
+def _parted(places: Floats, radii: Floats) -> Floats:
+    """Push apart the genes whose circles overlap."""
+    points, needed = places @ np.array([1, 1j]), radii[:, None] + radii + _CLEARANCE
+    for _ in range(_STEPS // 3):
+        offsets = points[:, None] - points
+        gaps = np.maximum(np.abs(offsets), 1e-9)
+        points += (offsets * (np.maximum(needed - gaps, 0) / gaps)).sum(axis=1) / 3
+    inside = _MARGIN * 0.75
+    return np.asarray(
+        np.clip(np.column_stack([points.real, points.imag]), inside, (WIDTH - inside, HEIGHT - inside))
+    )
 
 
 def _room(places: Floats, radii: Floats, labels: list[str]) -> Bools:

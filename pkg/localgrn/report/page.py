@@ -142,10 +142,9 @@ def _shown(
 
 
 def _featured(edges: pd.DataFrame, data: dict[str, Any]) -> int:
-    """The edge that is open at first: if possible, one that is not global and that a condition marks."""
+    """The edge that is open at first: if possible, one that is not global and that a condition marks best."""
     special = edges["pattern"].isin(PATTERNS[1:]).tolist() if "pattern" in edges else [False] * len(edges)
-    marked = [any(context["marks"] for context in edge["contexts"]) for edge in data["edges"]]
-    return max(range(len(edges)), key=lambda row: (special[row], marked[row]))
+    return max(range(len(edges)), key=lambda row: (special[row], -data["edges"][row].get("q", 1)))
 
 
 def _links(drawing: layout.Drawing) -> list[dict[str, Any]]:

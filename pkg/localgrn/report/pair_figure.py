@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
 from localgrn.arrays import Floats, Ints
+from localgrn.context.vocabulary import heading
 from localgrn.report.palette import context_colours
 from localgrn.report.style import MARKERS, new_figure, plain, tidy
 
 BINS = 36
 MOST_DRAWN_SINGLY = 3000
-SIGN_WORDS = {1: "positive", -1: "negative", 0: "no relation"}
 
 
 def pair_figure(
@@ -36,7 +36,7 @@ def pair_figure(
 
     for row, colour, marker in zip(contexts.to_dict("records"), colours, MARKERS, strict=False):
         x, y = values[membership.to_numpy() == row["context"]].to_numpy().T
-        label = f"{row['context']}. {SIGN_WORDS[row['sign']].capitalize()}: {row['rule']} ({row['size']:,} samples)"
+        label = f"{row['context']}. {heading(row['sign'], row['rule'])} ({row['size']:,} samples)"
         for mark in conditions[conditions["context"] == row["context"]].head(1).to_dict("records"):
             name = shorten(f"{mark['column']}: {mark['value']}", 55, placeholder="...")
             label += (

@@ -10,8 +10,10 @@ MODULE_COLOURS = (COLOURS[5], COLOURS[4], COLOURS[2], COLOURS[3], COLOURS[7], CO
 
 
 def context_colours(signs: Sequence[int]) -> list[str]:
-    """A colour for each of an edge's contexts. It is grey where the edge is absent."""
-    return [COLOURS[number] if sign else GREY for number, sign in enumerate(signs)]
+    """A colour for each of an edge's contexts. The last is grey if the edge is absent there."""
+    return [COLOURS[number] for number in range(len(signs) - 1)] + [
+        COLOURS[len(signs) - 1] if signs[-1] else GREY
+    ]
 
 
 def module_colour(module: int) -> str:

@@ -39,7 +39,8 @@ class Scale:
                 step * count for count in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
             ]
         else:
-            sizes = [factor * 10.0**power for power in range(9) for factor in (1, 3)]
+            factors = (1, 2, 5) if self.high < 100 * self.bend else (1, 3)
+            sizes = [factor * 10.0**power for power in range(9) for factor in factors]
             values = [
                 value for value in (0, *sizes, *(-size for size in sizes)) if self.low <= value <= self.high
             ]

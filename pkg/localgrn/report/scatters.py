@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.arrays import Ints
+from localgrn.context.vocabulary import heading
 from localgrn.network.result import Result
 from localgrn.report.layout import clipped
 from localgrn.report.palette import context_colours
@@ -32,7 +33,9 @@ def scatters(result: Result, rows: Ints, sheet: pd.DataFrame | None) -> dict[str
     ]
     places = np.array([scale(levels) for scale, levels in zip(scales, values[:, shown], strict=True)])
     places = np.nan_to_num(places, nan=GAP).round().astype(np.uint8)
-    edges = [{"x": x, "y": y, "members": "", "contexts": []} for x, y in ends.reshape(2, -1).T.tolist()]
+    edges: list[dict[str, Any]] = [
+        {"x": x, "y": y, "members": "", "contexts": []} for x, y in ends.reshape(2, -1).T.tolist()
+    ]
 
     if "pattern" in result.pairs:
         members, contexts = _contexts(result, sources, targets, sheet)
@@ -43,6 +46,7 @@ def scatters(result: Result, rows: Ints, sheet: pd.DataFrame | None) -> dict[str
             for number, (context, colour) in enumerate(zip(found, colours, strict=True)):
                 line = _line(context, places[x, numbers == number], scales[x], scales[y])
                 edge["contexts"].append(_worded(context) | {"colour": colour, "line": line})
+            edge["q"] = min((mark["q_value"] for context in found for mark in context["marks"]), default=1.0)
             if len(found) > 1:
                 edge["members"] = (np.maximum(numbers, 0) + ord("0")).astype(np.uint8).tobytes().decode()
     return {
@@ -69,7 +73,9 @@ def _contexts(
     from localgrn.context.grouping import contexts_of
 
     fit = contexts_of(result.data, result.splits, sources, targets)
-    contexts = [[row | {"marks": []} for row in fit.rows(edge)] for edge in range(len(sources))]
+    contexts: list[list[dict[str, Any]]] = [
+        [row | {"marks": []} for row in fit.rows(edge)] for edge in range(len(sources))
+    ]
     if sheet is not None:
         conditions = conditions_of_contexts(fit, columns_of(sheet), CONDITIONS_FDR)
         for mark in conditions.groupby(["edge", "context"]).head(CONDITIONS_SHOWN).to_dict("records"):
@@ -87,9 +93,8 @@ def _line(context: dict[str, Any], places: Ints, x: Scale, y: Scale) -> list[flo
 
 
 def _worded(context: dict[str, Any]) -> dict[str, Any]:
-    way = {1: "Positive", -1: "Negative", 0: "No relation"}[context["sign"]]
     return {
-        "title": f"{way} {'in ' * context['rule'].startswith('all ')}{clipped(context['rule'], LONGEST_TEXT)}",
+        "title": clipped(heading(context["sign"], context["rule"]), LONGEST_TEXT),
         "numbers": f"{context['size']:,} samples, slope {context['slope']:.2g}, r {context['pearson_r']:.2f}",
         "marks": [
             [

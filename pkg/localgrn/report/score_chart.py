@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from localgrn.arrays import Floats
+from localgrn.arrays import Array
 from localgrn.network.result import Result
 from localgrn.network.selection import Selection, evidence_of
 from localgrn.report.scales import Scale
@@ -28,13 +28,15 @@ def score_chart(result: Result, selection: Selection) -> dict[str, Any] | None:
         low = min(low, float(chance[np.flatnonzero(reached >= reached[0] / 2)[-1]]))
     x = Scale(low, high, WIDTH, _BEND if high > _LONG_TAIL and low > -high else None)
     steps = np.clip(x.steps(_POINTS), low, high)
-    counts = {"real": len(scores) - np.searchsorted(scores, steps) + result.others.at_least(steps)}
+    counts: dict[str, Array] = {
+        "real": len(scores) - np.searchsorted(scores, steps) + result.others.at_least(steps)
+    }
     if result.chance is not None and result.chance.rounds > 0:
         counts["shuffled"] = result.chance.scores.at_least(steps) / result.chance.rounds
     decades = max(1, math.ceil(math.log10(max(1, *(count[0] for count in counts.values())))))
     y = Scale(decades, -0.3, HEIGHT)
 
-    def line(count: Floats) -> str:
+    def line(count: Array) -> str:
         end = int((count >= 0.5).sum()) + 1
         heights = y(np.log10(np.maximum(count[:end], 0.5)))
         return " ".join(

@@ -1,0 +1,75 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import false_discovery_control, fisher_exact, hypergeom
+
+import localgrn as lg
+from localgrn.context.conditions import log_upper_tail
+from made_up import switched
+
+
+@given(st.lists(st.integers(0, 3000), min_size=4, max_size=4).filter(any))
+def test_the_tail_is_the_hypergeometric_one(cells):
+    both, group, marked, total = cells[0], cells[0] + cells[1], cells[0] + cells[2], sum(cells)
+    expected = hypergeom.logsf(both - 1, total, marked, group) if both * total > group * marked else 0
+    assert log_upper_tail(*np.array([[both], [group], [marked], [total]]))[0] == pytest.approx(
+        expected, abs=1e-6
+    )
+
+
+def test_one_columns_q_values_are_fishers_with_benjamini_hochberg():
+    x, sheet = switched(0, -1)
+    labs = sheet["lab"].mask((sheet["treatment"] == "drug") & (sheet["age"] > 35), "a").to_frame()
+    why = lg.regnet(x, progress=False).explain("x", "y", labs)
+    tests = [(context, lab) for context in (1, 2) for lab in "abc"]
+    p = [
+        fisher_exact(pd.crosstab(why.membership == c, labs["lab"] == lab), "greater").pvalue
+        for c, lab in tests
+    ]
+    expected = {test: q for test, q in zip(tests, false_discovery_control(p), strict=True) if q <= 0.05}
+    assert len(expected) >= 2
+    assert why.conditions.set_index(["context", "value"])["q_value"].to_dict() == pytest.approx(expected)
+
+
+def two_switches():
+    (first, sheet), (second, other) = switched(0, -1), switched(1, 0, n_noise=0)
+    return first.join(second, rsuffix="2"), sheet.assign(
+        diet=other["treatment"].map({"drug": "rich", "control": "poor"})
+    )
+
+
+@pytest.mark.parametrize("method", ["regnet", "dbomm", "mi"])
+def test_each_value_gets_its_own_edges(method):
+    x, sheet = two_switches()
+    network = (
+        lg.baseline(x, method, progress=False) if method == "mi" else getattr(lg, method)(x, progress=False)
+    )
+    table = network.conditions(sheet)
+    found = {(row.value, *sorted([row.source, row.target]), row.sign) for row in table.itertuples()}
+    assert found >= {("drug", "x", "y", 1), ("control", "x", "y", -1), ("rich", "x2", "y2", 1)}
+    assert ("poor", "x2", "y2", 1) not in found
+    assert set(table["column"]) == {"treatment", "diet"}
+
+
+def test_shuffled_sheets_give_the_network_no_conditions():
+    x, sheet = two_switches()
+    network, rng = lg.dbomm(x, progress=False), np.random.default_rng(0)
+    tables = [network.conditions(sheet.iloc[rng.permutation(200)].set_axis(sheet.index)) for _ in range(60)]
+    assert sum(table.empty for table in tables) >= 55
+    assert tables[0].columns.tolist() == network.conditions(sheet).columns.tolist()
+
+
+def test_a_real_sheet_with_replicates_is_calibrated(shared):
+    folder = shared / "data/ecoli_precise"
+    x = lg.read_expression(folder / "expression.tsv.xz", genes_in="columns")[
+        ["b0061", "b0062", "b0063", "b3569"]
+    ]
+    sheet = pd.read_csv(folder / "samples.tsv", sep="\t").drop(columns="sample")
+    network, rng = lg.dbomm(x, progress=False), np.random.default_rng(0)
+    assert (
+        network.explain("b3569", "b0062", sheet).conditions["column"][0] == "Strain"
+    )  # BW25113 lacks araBAD.
+    shuffled = [sheet.iloc[rng.permutation(len(sheet))].reset_index(drop=True) for _ in range(40)]
+    assert sum(network.explain("b3569", "b0062", other).conditions.empty for other in shuffled) >= 37
