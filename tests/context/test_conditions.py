@@ -35,7 +35,7 @@ def test_one_columns_q_values_are_fishers_with_benjamini_hochberg():
 
 def two_switches():
     (first, sheet), (second, other) = switched(0, -1), switched(1, 0, n_noise=0)
-    return first.join(second, rsuffix="2"), sheet.assign(
+    return first.join(second.add_suffix("2")), sheet.assign(
         diet=other["treatment"].map({"drug": "rich", "control": "poor"})
     )
 

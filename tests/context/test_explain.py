@@ -46,7 +46,7 @@ def test_shuffled_sheets_name_nothing(method):
     [*((method, {}) for method in [*METHODS, "infer"]), *((method, {"paper": True}) for method in METHODS)],
 )
 def test_an_explanation_agrees_with_its_edge_after_loading(method, options, tmp_path):
-    x = with_gaps(switched(1, 0, n_noise=3)[0].join(switched(2, -1, n_noise=0)[0], rsuffix="2"))
+    x = with_gaps(switched(1, 0, n_noise=3)[0].join(switched(2, -1, n_noise=0)[0].add_suffix("2")))
     run(method, x, **options).save(tmp_path)
     network = lg.load(tmp_path)
     assert set(network.edges["pattern"]) - {"global"}
