@@ -55,7 +55,7 @@ PARAMETERS = {
     "paper": Parameter("flag", "The procedure exactly as published, with its own cut."),
     "perturbed": Parameter(
         "text",
-        "The sheet column that names the gene each sample knocked out or down; none: use no column. By default it is recognised.",
+        "The sheet column that names each sample's knocked-out gene, or none. By default it is recognised.",
     ),
     "regulators": Parameter("file", "Only these genes may be a source."),
     "fdr": Parameter("float", "The false discovery rate of the cut.", 0, 1, above_low=True),

@@ -51,7 +51,13 @@ class _Call:
         self.checkpoint, self.client = options.pop("checkpoint"), options.pop("client")
         preparing, x = {key: options.pop(key) for key in _PREPARING}, options.pop("x")
         self.parameters = options | {key: preparing[key] for key in _RECORDED} | {"seed": self.seed}
-        self.data = prepare(x, **preparing, seed=self.seed, keep_order=bool(unless_given))
+        self.data = prepare(
+            x,
+            **preparing,
+            seed=self.seed,
+            keep_order=bool(unless_given),
+            noiseless=name in ("dbomm", "infer"),
+        )
         self.progress.say(what_was_read(self.data))
 
     def saved_blocks(self) -> Checkpoint | None:

@@ -12,6 +12,8 @@ from made_up import MARGINALS, related
 CALLS = {
     "regnet": lg.regnet,
     "dbomm": lg.dbomm,
+    "infer": lg.infer,
+    "rounds": lambda x, **options: lg.regnet(x, rounds=4, **options),
     "kendall": lambda x, **options: lg.baseline(x, "kendall", **options),
     "pearson": lambda x, **options: lg.baseline(x, "pearson", **options),
 }

@@ -44,13 +44,16 @@ def test_independent_genes_give_a_nearly_empty_network(make, method):
     assert len(infer(x, transform="none", progress=False).edges) > 10
 
 
-def test_signal_survives_in_sparse_counts():
+@pytest.mark.parametrize("depth_spread", [0, 0.5])
+def test_signal_survives_in_sparse_counts(depth_spread):
     rng = np.random.default_rng(0)
     module = np.arange(100) // 4
     activity = 0.8 * rng.normal(size=(300, 25))[:, module] * rng.choice([-1, 1], 100) + rng.normal(
         0, 0.6, (300, 100)
     )
-    x = rng.poisson(rng.lognormal(0, 0.5, (300, 1)) * rng.lognormal(-0.4, 0.7, 100) * np.exp(activity))
+    x = rng.poisson(
+        rng.lognormal(0, depth_spread, (300, 1)) * rng.lognormal(-0.4, 0.7, 100) * np.exp(activity)
+    )
     assert np.mean(x == 0) == pytest.approx(0.5, abs=0.05)
     edges = lg.dbomm(x, keep_all=True, progress=False).edges
     sources, targets = edges["source"].astype(int), edges["target"].astype(int)

@@ -8,6 +8,7 @@ from statsmodels.stats.multitest import multipletests
 import localgrn as lg
 import slow_twins
 from localgrn.expression.prepare import prepare
+from localgrn.methods.regnet.method import Regnet
 from localgrn.methods.regnet.rules import Leaf, fit_model_tree
 from made_up import by_pair, edge, frame, independent, related, switched
 
@@ -47,8 +48,6 @@ def test_root_split_is_the_exhaustive_one_on_tied_data(seed, paper):
     x = frame(rng.integers(0, 4, (rng.integers(8, 40), 40)).astype(float))
     x.iloc[:, 0] *= 10.0 ** rng.integers(-3, 4)
     data = prepare(x, transform="none", keep_order=True)
-    from localgrn.methods.regnet.method import Regnet
-
     method = Regnet(data, paper=paper)
     found, _ = method.fit(method.predictors, np.array([0]), data.values[:1])
     others, y = data.values[1:].T, data.values[0]

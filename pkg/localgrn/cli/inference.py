@@ -1,6 +1,7 @@
 """The commands that infer a network."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from localgrn.network.network import Network
 
 CHECKPOINT_FOLDER = ".checkpoint"
+INTERRUPTED_STATUS = 130
 
 _RUNNING = [
     click.Option(["--scheduler", "client"], metavar="ADDRESS", help="Run the blocks on this Dask scheduler."),
@@ -38,7 +40,11 @@ def _command(
         x = read_matrix(
             expression, regulators=given.get("regulators"), samples=given.get("samples"), **reading
         )
-        network = function(x, **given, checkpoint=output / CHECKPOINT_FOLDER, progress=not quiet)
+        try:
+            network = function(x, **given, checkpoint=output / CHECKPOINT_FOLDER, progress=not quiet)
+        except KeyboardInterrupt:
+            click.echo("\nStopped. The same command goes on from the blocks that were saved.", err=True)
+            sys.exit(INTERRUPTED_STATUS)
         del x
         network.save(output, force)
         discard(output / CHECKPOINT_FOLDER)

@@ -31,14 +31,14 @@ class Work(ABC):
     unit_seconds: float
 
     @abstractmethod
-    def _block(self, unit: int) -> Block: ...
+    def block(self, unit: int) -> Block: ...
 
     def _score(self, block: Block, floors: Ints) -> Scores:
         scored = self.method.score(block)
         return thin(scored, block, floors) if isinstance(scored, Tile) else scored
 
     def do(self, start: int, stop: int, floors: Ints) -> Scores:
-        parts = [self._score(self._block(unit), floors) for unit in range(start, stop)]
+        parts = [self._score(self.block(unit), floors) for unit in range(start, stop)]
         return parts[0] if len(parts) == 1 else join(parts)
 
     def compile(self, floors: Ints) -> None:
@@ -75,7 +75,7 @@ class RealWork(Work):
         self.n_pairs = int(self._limits.sum()) - method.by_target * n_sources
         self.unit_seconds = method.pair_seconds * self.n_pairs / self.n_units
 
-    def _block(self, unit: int) -> Block:
+    def block(self, unit: int) -> Block:
         strip = int(np.searchsorted(self._first_blocks, unit, side="right")) - 1
         rows = slice(strip * self._height, (strip + 1) * self._height)
         first = (unit - self._first_blocks[strip]) * self._width
@@ -111,7 +111,7 @@ class ShuffledWork(Work):
         self.unit_seconds = gene_seconds * self._height
         self.units_per_round = real.n_pairs / (pairs * self._height)
 
-    def _block(self, unit: int) -> Block:
+    def block(self, unit: int) -> Block:
         rounds, places = np.divmod(unit * self._height + np.arange(self._height), self.method.n_genes)
         genes, sources = self._genes[places], self._sources[unit % self._shares :: self._shares].copy()
         groups = self._batches if self._gaps is None else np.where(self._gaps[genes], 0, self._batches + 1)

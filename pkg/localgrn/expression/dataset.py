@@ -33,3 +33,6 @@ class Dataset:
     """Genes and samples in the input."""
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
+    noiseless: Floats | None = None
+    """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
+    depth, so only a plain correlation may use them, and `batches` then also holds bands of depth. Not stored."""

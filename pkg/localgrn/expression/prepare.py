@@ -32,6 +32,7 @@ from localgrn.expression.structure import describe_structure
 from localgrn.expression.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
 
 _LARGEST_VALUE = 1e100
+_FEWEST_IN_BAND, _MOST_BANDS = 20, 50
 
 
 def prepare(
@@ -46,6 +47,7 @@ def prepare(
     genes: Any = None,
     seed: int = 0,
     keep_order: bool = False,
+    noiseless: bool = False,
 ) -> Dataset:
     """Check, order, transform, adjust and narrow a matrix. The input's order has no effect on any bit.
 
@@ -60,6 +62,7 @@ def prepare(
         genes: Keep only these genes, as ids or a path.
         seed: With each gene's id, it fixes the random draws for sparse counts.
         keep_order: Leave genes and samples in the input's order.
+        noiseless: Fill in `Dataset.noiseless`, where it applies.
     """
     check_choice("transform", transform, TRANSFORMS)
     if top_variable is not None and (not isinstance(top_variable, Integral) or int(top_variable) < 2):
@@ -119,6 +122,11 @@ def prepare(
     choice.check_enough(matrix.name)
     notes += describe_structure(values, sheet, adjusted + averaged, bool(averaged))
 
+    expected = None
+    if noiseless and steps.transform.kind is Kind.SPARSE_COUNTS and not (averaged or keep_order):
+        expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
+        batches = _in_depth_bands(batches, steps.transform.sizes)
+
     data = Dataset(
         values=values,
         genes=choice.ids(),
@@ -131,9 +139,19 @@ def prepare(
         notes=notes,
         shape_read=(len(matrix.genes), len(matrix.samples)),
         checksum=checksum,
+        noiseless=expected,
     )
     data = _in_input_order(data, view.genes[choice.kept]) if keep_order else data
     return data if sources is None else _with_regulators(data, sources)
+
+
+def _in_depth_bands(batches: Ints, sizes: Floats) -> Ints:
+    """Cut each batch into groups of samples with about the same depth."""
+    grouped = pd.Series(sizes).groupby(batches)
+    members = grouped.transform("size").to_numpy()
+    bands = np.clip(members // _FEWEST_IN_BAND, 1, _MOST_BANDS)
+    places = grouped.rank(method="first").to_numpy(np.int64) - 1
+    return pd.factorize(batches * _MOST_BANDS + places * bands // members)[0]
 
 
 @dataclass
@@ -141,7 +159,7 @@ class _Steps:
     """What happens to each gene's values, in order."""
 
     transform: Transform
-    seed: int
+    seed: int | None
     adjustment: Adjustment | None = None
     replicates: Replicates | None = None
 

@@ -17,7 +17,8 @@ _FITTING_ROUNDS = 4
 _TAIL = 1e-7
 
 
-def quantile_residuals(counts: Floats, sizes: Floats, genes: Sequence[str], seed: int) -> Floats:
+def quantile_residuals(counts: Floats, sizes: Floats, genes: Sequence[str], seed: int | None) -> Floats:
+    """With no seed, each residual's mean over all possible draws."""
     from scipy import special
 
     gaps = np.isnan(counts)
@@ -33,6 +34,12 @@ def quantile_residuals(counts: Floats, sizes: Floats, genes: Sequence[str], seed
     below[rows, columns] = special.betainc(shape, y, 1 / (1 + odds))
     mass[rows, columns] = np.exp(ways + log_zero[rows, columns] + y * np.log(odds / (1 + odds)))
 
+    if seed is None:
+        low, high = (special.ndtri(np.clip(share, _TAIL, 1 - _TAIL)) for share in (below, below + mass))
+        mean = (np.exp(-low * low / 2) - np.exp(-high * high / 2)) / (
+            np.sqrt(2 * np.pi) * np.maximum(mass, _TAIL)
+        )
+        return np.where(gaps, np.nan, np.clip(mean, low, high))
     for row, gene in zip(mass, genes, strict=True):
         key = hashlib.sha256(f"{seed} {gene}".encode(errors="replace")).digest()
         row *= np.random.default_rng(int.from_bytes(key[:16])).random(len(row))

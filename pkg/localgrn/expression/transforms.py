@@ -28,7 +28,7 @@ class Transform:
     notes: list[str]
     offset: float = 0.0
 
-    def apply(self, values: Floats, genes: Sequence[str], seed: int) -> Floats:
+    def apply(self, values: Floats, genes: Sequence[str], seed: int | None) -> Floats:
         if self.kind is Kind.OTHER:
             return values
         if self.kind is Kind.SPARSE_COUNTS:

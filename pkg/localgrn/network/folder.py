@@ -1,6 +1,7 @@
 """A result's folder: its files appear together, and nothing else in it is touched."""
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -20,11 +21,10 @@ def _holds_result(folder: Path) -> bool:
 def check_folder(path: PathLike, force: bool) -> None:
     """Refuse a place where saving would fail or destroy something."""
     folder = Path(path)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"Cannot make the folder {folder}: {cause}. Choose another.") from error
+    nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.exists(place))  # noqa: PTH110
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        cause = "is not writable" if nearest.is_dir() else "is a file"
+        raise InputError(f"Cannot write to the folder {folder}, since {nearest} {cause}. Choose another.")
     present = [name for name in FILES if (folder / name).exists()]
     if present and not _holds_result(folder):
         raise InputError(

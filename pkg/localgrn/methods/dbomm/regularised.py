@@ -12,7 +12,7 @@ from localgrn.arrays import Bools, Floats, Ints
 from localgrn.expression.dataset import Dataset
 from localgrn.kernels.chance import draws, keys_of
 from localgrn.kernels.jit import kernel
-from localgrn.kernels.ranks import normal_scores, rank, untied
+from localgrn.kernels.ranks import normal_scores, rank, standardise, untied
 from localgrn.methods.base import Block, Method, Tile, fewest_shared
 from localgrn.methods.dbomm.em import (
     PAIR,
@@ -46,6 +46,8 @@ class Dbomm(Method):
             self.spread[rows] = normal_scores(
                 rank(np.where(ranks.below[rows] < 0, np.nan, ranks.below[rows] + noise))
             )
+        if data.noiseless is not None:
+            self.shared, self.tied = standardise(data.noiseless).astype(np.float32), np.ones_like(self.tied)
 
     def score(self, block: Block) -> Tile:
         scores = np.full((len(block.targets), len(block.sources)), np.nan)

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from localgrn.arrays import Bools, Floats, Ints
 from localgrn.expression.dataset import Dataset
+from localgrn.kernels.ranks import fill_gaps, normal_scores, rank, standardise
 from localgrn.methods.base import Block, Columns, Method, Scores, Tile
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble.evening import evened
@@ -18,6 +19,8 @@ from localgrn.methods.regnet.subsamples import FORWARD, SLOPES, SPLITS, SUPPORT,
 ROUNDS = 48
 """In each of the two views."""
 NEIGHBOURS = 20
+LEADS_NOTHING = 0.3
+"""Added to the number of targets that a source leads for, so that no source is ruled out."""
 _CHUNK_CELLS = 1 << 21
 
 
@@ -25,13 +28,14 @@ _CHUNK_CELLS = 1 << 21
 class Recipe:
     """The parts in use. Users get them all; the benchmarks leave one out at a time."""
 
-    trees: bool = True
+    plain_trees: bool = True
+    evened_trees: bool = True
     forward: bool = True
+    correlation: bool = True
     dbomm: bool = True
-    plain_view: bool = True
-    evened_view: bool = True
     neighbours: bool = True
     hubs: bool = True
+    entropy: bool = True
 
 
 RECIPE = Recipe()
@@ -67,6 +71,20 @@ def _relative(credit: Floats) -> Floats:
     return 1 + credit / np.where(mean > 0, mean, 1)
 
 
+def entropy_power(values: Floats) -> Floats:
+    """Near 1 for a Gaussian gene and less for any other, by Vasicek's estimate from the sorted values.
+
+    Saturating regulation makes a target less Gaussian than its regulator (Janzing et al. 2012).
+    """
+    ordered = np.sort(standardise(fill_gaps(values)), axis=1)
+    n = ordered.shape[1]
+    places, reach = np.arange(n), round(math.sqrt(n))
+    spans = ordered[:, np.minimum(places + reach, n - 1)] - ordered[:, np.maximum(places - reach, 0)]
+    entropy = np.log(n / (2 * reach) * np.maximum(spans, 1e-3)).mean(axis=1)
+    power: Floats = np.exp(2 * entropy) / (2 * math.pi * math.e)
+    return power
+
+
 class Ensemble(Method):
     directed = by_target = uses_blas = True
     setup_share = 0.5
@@ -75,15 +93,16 @@ class Ensemble(Method):
         super().__init__(data)
         self.recipe = RECIPE
         self.evidence, self.whole = Evidence(data, find_perturbations(data, perturbed)), Regnet(data)
-        normal = self.evidence.dbomm.shared
+        self.priors = entropy_power(data.values[self.sources]) ** self.recipe.entropy
+        normal = normal_scores(rank(data.values))
         with threadpool_limits(1, "blas"):
-            views = {"plain": normal, "evened": evened(data.values, normal)}
-        self.views = {
-            name: Subsampler(values, self.sources, draw_rounds(data, self.sources, ROUNDS, seed, name))
-            for name, values in views.items()
-        }
-        self.unit = np.nan_to_num(self.views["evened"].values) / np.float32(math.sqrt(self.n_samples))
-        size = self.views["plain"].rounds.samples.shape[1]
+            even = evened(data.values, normal)
+        self.plain = Subsampler(
+            normal, self.sources, draw_rounds(data, self.sources, ROUNDS, seed), linear=False
+        )
+        self.even = Subsampler(even, self.sources, draw_rounds(data, self.sources, ROUNDS, seed, "evened"))
+        self.unit = np.nan_to_num(self.even.values) / np.float32(math.sqrt(self.n_samples))
+        size = self.plain.rounds.samples.shape[1]
         self.pair_seconds = self.evidence.pair_seconds + 2 * ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
 
     def extra_bytes(self) -> int:
@@ -96,45 +115,45 @@ class Ensemble(Method):
         found = self.evidence.perturbations
         if found is None:
             return []
-        return [
-            f"Took direction from the samples in which the sheet's column {found.title} names a perturbed gene ({len(found.genes):,} genes)."
-        ]
+        return [f"Used the {len(found.genes):,} perturbed genes that the sheet's column {found.title} names."]
 
     def score(self, block: Block) -> Scores:
         """Everything that one target's row needs, as targets x sources."""
         block = block._replace(sources=self.sources, limits=np.full(len(block.targets), len(self.sources)))
         is_self = block.targets[:, None] == self.sources
         mixtures, responses = self.evidence.parts(block)
-        factors, supports = [], []
-        for name, view in self.views.items():
-            if getattr(self.recipe, f"{name}_view"):
-                credit = view.credit(block.targets, view.values[block.targets])
-                factors += [credit[SPLITS] + credit[SLOPES]] * self.recipe.trees + [
-                    credit[FORWARD]
-                ] * self.recipe.forward
-                supports.append(credit[SUPPORT])
-        if self.recipe.dbomm:
-            factors.append(self._above_background(np.where(is_self, np.nan, mixtures)))
+        plain, even = (
+            view.credit(block.targets, view.values[block.targets]) for view in (self.plain, self.even)
+        )
+        likeness = (self.unit[block.targets] @ self.unit.T) ** 2
+        likeness[np.arange(len(likeness)), block.targets] = 0
+        parts = {
+            "plain_trees": plain[SPLITS],
+            "evened_trees": even[SPLITS] + even[SLOPES],
+            "forward": even[FORWARD],
+            "correlation": likeness[:, self.sources],
+            "dbomm": self._above_background(np.where(is_self, np.nan, mixtures)),
+        }
+        factors = [credit for name, credit in parts.items() if getattr(self.recipe, name)]
         evidence = np.where(is_self, np.nan, self.evidence.joined(mixtures, responses))
         merit = np.exp(np.mean([np.log(_relative(factor)) for factor in factors], axis=0))
         tables = {
             "merit": np.where(np.isnan(evidence), 0, merit).astype(np.float32),
             "evidence": evidence.astype(np.float32),
-            "stability": np.rint(100 * np.mean(supports, axis=0)).astype(np.uint8),
+            "stability": np.rint(50 * (plain[SUPPORT] + even[SUPPORT])).astype(np.uint8),
         }
         if responses is not None:
             tables["response"] = np.nan_to_num((1 + responses**2) / 2, nan=1).astype(np.float32) ** 2
-        return Scores({}, tables | self._neighbours(block.targets) | self.whole.top_splits(block.targets))
+        return Scores({}, tables | self._neighbours(likeness) | self.whole.top_splits(block.targets))
 
     def _above_background(self, mixtures: Floats) -> Floats:
         """How far each source stands above the target's mean. The root makes a score proportional to r."""
         strength = np.sqrt(np.maximum(mixtures + math.log(self.n_samples), 0))
         scored = np.maximum((~np.isnan(strength)).sum(axis=1, keepdims=True), 1)
-        return np.fmax(strength - np.nansum(strength, axis=1, keepdims=True) / scored, 0)
+        above: Floats = np.fmax(strength - np.nansum(strength, axis=1, keepdims=True) / scored, 0)
+        return above
 
-    def _neighbours(self, genes: Ints) -> Columns:
-        likeness = (self.unit[genes] @ self.unit.T) ** 2
-        likeness[np.arange(len(genes)), genes] = 0
+    def _neighbours(self, likeness: Floats) -> Columns:
         count = min(NEIGHBOURS, self.n_genes - 1)
         nearest = np.sort(np.argpartition(likeness, -count, axis=1)[:, -count:], axis=1)
         return {
@@ -147,17 +166,23 @@ class Ensemble(Method):
         merit, evidence = tables.pop("merit"), tables.pop("evidence")
         step = max(1, _CHUNK_CELLS // len(self.sources))
         chunks = [slice(start, start + step) for start in range(0, self.n_genes, step)]
-        weights = self._hub_weights(merit, chunks) if self.recipe.hubs else 1
+        led = self._targets_led(evidence, chunks)
+        # Leading for many targets marks a gene as a regulator. A short list of regulators has said that already.
+        weights = (led / led.mean()) ** (0.5 * (len(self.sources) / self.n_genes) ** 2 * self.recipe.hubs)
+        # A neighbour that leads for others may be the target's regulator rather than its sibling.
+        siblings = np.ones(self.n_genes, np.float32) * self.recipe.neighbours
+        siblings[self.sources] *= (LEADS_NOTHING / led) ** 2
         final = np.empty_like(merit)
         for rows in chunks:
+            neighbours = tables["neighbours"][rows]
             shared = self._with_neighbours(
-                merit, rows, tables["neighbours"][rows], tables["likeness"][rows] * self.recipe.neighbours
+                merit, rows, neighbours, tables["likeness"][rows] * siblings[neighbours]
             )
             shared /= np.maximum(shared.mean(axis=1, keepdims=True), 1e-9)
             final[rows] = shared * weights * (tables["response"][rows] if "response" in tables else 1)
         del merit
         targets, places = np.nonzero(_among_strongest(final, per_gene) & ~np.isnan(evidence))
-        pairs = {
+        pairs: Columns = {
             "source": self.sources[places].astype(np.int32),
             "target": targets.astype(np.int32),
             "score": final[targets, places].astype(np.float64),
@@ -176,17 +201,17 @@ class Ensemble(Method):
             weights += weight[:, None] * (theirs > 0)
         return np.where(merit[rows] > 0, sums / weights, 0)
 
-    def _hub_weights(self, merit: Floats, chunks: list[slice]) -> Floats:
-        """Favour sources that lead for many targets. The shorter the list of regulators, the less this is needed."""
-        led = np.ones(len(self.sources))
+    def _targets_led(self, evidence: Floats, chunks: list[slice]) -> Floats:
+        """Each target shares one vote among its best sources, then again with the first count as a prior."""
+        led: Floats = np.ones(len(self.sources))
         for _ in range(2):
-            votes = (merit[rows].astype(np.float64) ** 4 * led for rows in chunks)
-            led = 0.3 + np.sum(
-                [(vote / np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0) for vote in votes],
-                axis=0,
-            )
-        weights: Floats = (led / led.mean()) ** (0.5 * len(self.sources) / self.n_genes)
-        return weights
+            standings = (_relative(self._above_background(evidence[rows])) for rows in chunks)
+            votes = (np.square(np.square(standing)) * (led * self.priors) for standing in standings)
+            shares = [
+                (vote / np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0) for vote in votes
+            ]
+            led = LEADS_NOTHING + np.sum(shares, axis=0)
+        return led
 
 
 def _among_strongest(scores: Floats, per_gene: int | None) -> Bools:

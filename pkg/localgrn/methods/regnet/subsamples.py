@@ -62,8 +62,9 @@ def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int, salt: str =
 class Subsampler:
     """Holds one view of the data: genes x samples, standardised, with NaN in gaps."""
 
-    def __init__(self, values: Floats, sources: Ints, rounds: Rounds) -> None:
-        self.values, self.rounds = values.astype(np.float32), rounds
+    def __init__(self, values: Floats, sources: Ints, rounds: Rounds, linear: bool = True) -> None:
+        """Without `linear`, only the trees' splits give credit."""
+        self.values, self.rounds, self._linear = values.astype(np.float32), rounds, linear
         self._sources = np.nan_to_num(self.values[sources])
         self._ranks = rank(self._sources).below
         self._places = np.full(len(values), -1)
@@ -84,6 +85,7 @@ class Subsampler:
             self._places[genes],
             self.rounds,
             theta,
+            self._linear,
             part,
             *space,
             *scratch,
@@ -123,6 +125,7 @@ def _credit(
     own_places: Ints,
     rounds: Rounds,
     theta: float,
+    linear: bool,
     part: Predictors,
     tree: Tree,
     screen: Screen,
@@ -146,9 +149,12 @@ def _credit(
                 n += not np.isnan(y[place])
             if n < SMALLEST_SPLIT:
                 continue
-            for step in range(
+            steps = (
                 select_forward(part, y, tree.samples[:n], own, forward, tree.genes, kept_shares)
-            ):
+                if linear
+                else 0
+            )
+            for step in range(steps):
                 credit[FORWARD, target, regulators[tree.genes[step]]] += 1 / (step + 1)
                 support[tree.genes[step]] = _beyond_chance(n, kept_shares[step], len(regulators))
 
@@ -170,6 +176,8 @@ def _credit(
                 if support[gene]:
                     credit[SUPPORT, target, regulators[gene]] += 1
 
+            if not linear:
+                continue
             prune(part.values, y, count, False, tree, regression)
             if theta < np.inf and not relative_error(part.values, y, count, tree) < theta:
                 continue

@@ -1,0 +1,186 @@
+"""The accuracy and speed of `infer`, beside GENIE3 (through the R bridge) and GRNBoost2 (from arboreto)."""
+
+import dataclasses
+import time
+from functools import partial
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+import localgrn as lg
+from common import (
+    ONE_CORE,
+    QUIET,
+    dream4_sets,
+    header,
+    public_set,
+    row,
+    run_parts,
+    seconds,
+    simulated,
+    warm_up,
+)
+from localgrn.expression.lists import read_gene_list
+from localgrn.methods.ensemble import method as ensemble
+
+
+def ranking(known, **options):
+    return lg.infer(known.x, regulators=known.regulators, keep_all=True, **options, **QUIET)
+
+
+def mean_precision(sets, run=ranking):
+    return float(np.mean([known.judge(run(known)).average_precision for known in sets]))
+
+
+def regulators_of(known):
+    return list(known.x.columns) if known.regulators is None else read_gene_list(known.regulators)
+
+
+def grnboost2(known, targets=None):
+    """Its Dask layer fails with current Dask, so call the function that it runs for each target."""
+    from arboreto.core import SGBM_KWARGS, infer_partial_network
+
+    names = regulators_of(known)
+    table = known.x[names].to_numpy()
+    links = [
+        infer_partial_network("GBM", SGBM_KWARGS, table, names, gene, known.x[gene].to_numpy(), seed=1)
+        for gene in (known.x.columns if targets is None else targets)
+    ]
+    return pd.concat(links)
+
+
+def genie3(known, **options):
+    return lg.baseline(known.x, "genie3", regulators=known.regulators, keep_all=True, **options, **QUIET)
+
+
+def accuracy(data):
+    header("Directed average precision", "`infer`", "`regnet`, 48 rounds", "`dbomm`", "`pearson`")
+    others = (partial(lg.regnet, rounds=48), lg.dbomm, partial(lg.baseline, measure="pearson"))
+    groups = {"DREAM4 multifactorial": dream4_sets(data)}
+    groups |= {f"`{name}`": [public_set(data, name)] for name in ("ecoli_m3d", "ecoli_precise", "syntren300")}
+    for name, sets in groups.items():
+        rest = [
+            mean_precision(sets, lambda k, m=m: m(k.x, regulators=k.regulators, keep_all=True, **QUIET))
+            for m in others
+        ]
+        row(name, mean_precision(sets), *rest)
+
+
+def knockouts(data):
+    def z_scores(known):
+        z = ((known.x - known.x.mean()) / known.x.std()).abs().set_axis(known.x.columns)
+        return z.stack().rename_axis(["source", "target"]).reset_index(name="score")
+
+    def told(known):
+        return ranking(known, samples=pd.DataFrame({"knockout": known.x.columns}))
+
+    header("DREAM4", "`infer`, told the genes", "z-score", "Ratio", "`infer`, not told")
+    for kind in ("knockouts", "knockdowns"):
+        sets = dream4_sets(data, kind)
+        ours, plain = mean_precision(sets, told), mean_precision(sets, z_scores)
+        row(kind, ours, plain, f"{ours / plain:.2f}x", mean_precision(sets))
+
+
+def fresh(_):
+    """Networks that had no part in choosing the recipe."""
+    header("100 x 100, three networks", "`infer`", "GENIE3, 250 trees", "Ratio", "GRNBoost2")
+    for name, settings in {
+        "Hubs": {},
+        "No hubs": {"hubs": False},
+        "No hubs, every gene may regulate": {"hubs": False, "n_regulators": 100},
+        "Hubs, 30% conditional edges, 50% noise": {"conditional": 0.3, "noise": 0.5},
+    }.items():
+        sets = [simulated(100, 100, seed=seed, **settings) for seed in (101, 102, 103)]
+        ours, peer = mean_precision(sets), mean_precision(sets, partial(genie3, n_trees=250))
+        row(name, ours, peer, f"{ours / peer:.2f}x", mean_precision(sets, grnboost2))
+
+
+def peers(data):
+    header("Directed average precision", "GRNBoost2")
+    for name, sets in {
+        "DREAM4 multifactorial": dream4_sets(data),
+        "`ecoli_m3d`": [public_set(data, "ecoli_m3d")],
+    }.items():
+        row(name, mean_precision(sets, grnboost2))
+
+
+def parts(data):
+    groups = {"DREAM4": dream4_sets(data)}
+    groups |= {f"`{name}`": [public_set(data, name)] for name in ("ecoli_m3d", "ecoli_precise", "syntren300")}
+    groups["Fresh, no hubs"] = [simulated(100, 100, hubs=False, seed=seed) for seed in (101, 102, 103)]
+    credit = ensemble.Subsampler.credit
+    remembered = {}
+
+    def credit_once(view, genes, targets):
+        """The trees do not depend on the recipe, so grow them once."""
+        key = (view.values.shape, view.values[0].tobytes(), genes.tobytes())
+        if key not in remembered:
+            remembered[key] = credit(view, genes, targets)
+        return remembered[key]
+
+    header("Left out", *groups)
+    for name in (None, *(field.name for field in dataclasses.fields(ensemble.Recipe))):
+        recipe = ensemble.Recipe(**{name: False} if name else {})
+        with (
+            mock.patch.object(ensemble, "RECIPE", recipe),
+            mock.patch.object(ensemble.Subsampler, "credit", credit_once),
+        ):
+            row(name or "Nothing", *(mean_precision(sets) for sets in groups.values()))
+
+
+def genie3_seconds(known, targets):
+    import rpy2.robjects as r
+
+    genes = list(known.x.columns)
+    matrix = r.r["matrix"](
+        r.FloatVector(known.x.to_numpy().ravel()),
+        nrow=len(genes),
+        dimnames=r.r["list"](r.StrVector(genes), r.NULL),
+    )
+    call = r.r("GENIE3::GENIE3")
+    start = time.perf_counter()
+    call(matrix, regulators=r.StrVector(regulators_of(known)), targets=r.StrVector(list(targets)))
+    return time.perf_counter() - start
+
+
+def speed(data):
+    warm_up(lg.infer)
+    header("One core", "`infer`, s", "GENIE3, s", "Ratio", "GRNBoost2, s", "Ratio")
+    with threadpool_limits(1):
+        for name, known, step in (
+            ("DREAM4, 100 x 100", dream4_sets(data)[0], 2),
+            ("`ecoli_m3d`", public_set(data, "ecoli_m3d"), 100),
+        ):
+            targets = known.x.columns[::step]
+            ours, scale = (
+                seconds(partial(lg.infer, known.x, regulators=known.regulators, **ONE_CORE)),
+                known.x.shape[1] / len(targets),
+            )
+            times = (
+                scale * genie3_seconds(known, targets),
+                scale * seconds(partial(grnboost2, known, targets), repeats=1),
+            )
+            row(
+                name,
+                f"{ours:.2f}",
+                *(text for peer in times for text in (f"{peer:,.1f}", f"{peer / ours:.0f}x")),
+            )
+
+
+def leave_one_out(data):
+    known = public_set(data, "ecoli_m3d")
+
+    def strongest(x):
+        edges = lg.infer(x, regulators=known.regulators, **QUIET).edges.head(500)
+        return set(zip(edges["source"], edges["target"], strict=True))
+
+    whole = strongest(known.x)
+    header("Sample left out", "Of the 500 strongest edges, kept")
+    for sample in known.x.index[::200]:
+        row(sample, f"{len(whole & strongest(known.x.drop(index=sample))) / 500:.1%}")
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, accuracy, knockouts, fresh, peers, parts, speed, leave_one_out)

@@ -1,0 +1,5 @@
+"""`python -m localgrn`."""
+
+from localgrn.cli.app import main
+
+main()
