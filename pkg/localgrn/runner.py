@@ -16,7 +16,7 @@ from localgrn.engine.machine import usable_cores
 from localgrn.engine.progress import Progress, announcing_compilation
 from localgrn.engine.run import Engine, Outcome
 from localgrn.engine.strongest import as_counts, histogram_of, ranked
-from localgrn.engine.threads import Threads, threads
+from localgrn.engine.threads import Threads, serial_blas, threads
 from localgrn.errors import InputError
 from localgrn.expression.dataset import Dataset
 from localgrn.expression.prepare import prepare
@@ -51,13 +51,9 @@ class _Call:
         self.checkpoint, self.client = options.pop("checkpoint"), options.pop("client")
         preparing, x = {key: options.pop(key) for key in _PREPARING}, options.pop("x")
         self.parameters = options | {key: preparing[key] for key in _RECORDED} | {"seed": self.seed}
-        self.data = prepare(
-            x,
-            **preparing,
-            seed=self.seed,
-            keep_order=bool(unless_given),
-            noiseless=name in ("dbomm", "infer"),
-        )
+        preparing |= {"keep_order": bool(unless_given), "noiseless": name in ("dbomm", "infer")}
+        with serial_blas():
+            self.data = prepare(x, **preparing, seed=self.seed)
         self.progress.say(what_was_read(self.data))
 
     def saved_blocks(self) -> Checkpoint | None:
@@ -94,31 +90,27 @@ class _Call:
 def run_method(name: str, arguments: dict[str, Any]) -> Network:
     entry, paper = METHODS[name], checked("paper", arguments.get("paper", False))
     call = _Call(name, arguments, {"per_gene": None, "transform": "none"} if paper else {})
-    with announcing_compilation(call.progress):
-        method = entry.builder()(
-            call.data, **call.options, **({} if name in NATIVE_BASELINES else {"seed": call.seed})
+    options = call.options if name in NATIVE_BASELINES else call.options | {"seed": call.seed}
+    with announcing_compilation(call.progress), threads(call.threads) as pool:
+        method = entry.builder()(call.data, **options)
+        engine = Engine(pool, call.progress, call.client, call.saved_blocks())
+        outcome = engine.run(method, call.data, call.cut.per_gene, None if paper else call.cut.fdr, call.seed)
+        result = Result(
+            method=name,
+            directed=method.directed,
+            parameters=call.parameters,
+            versions=_versions(),
+            data=call.data,
+            pairs=_described(outcome.pairs, call.data, entry),
+            kept_per_gene=call.cut.per_gene,
+            others=outcome.others,
+            test="shuffles",
+            chance=outcome.chance,
+            splits=_splits(outcome),
+            notes=tuple(method.notes(outcome.aside)),
         )
-        with threads(call.threads, method.uses_blas) as pool:
-            engine = Engine(pool, call.progress, call.client, call.saved_blocks())
-            outcome = engine.run(
-                method, call.data, call.cut.per_gene, None if paper else call.cut.fdr, call.seed
-            )
-            result = Result(
-                method=name,
-                directed=method.directed,
-                parameters=call.parameters,
-                versions=_versions(),
-                data=call.data,
-                pairs=_described(outcome.pairs, call.data, entry),
-                kept_per_gene=call.cut.per_gene,
-                others=outcome.others,
-                test="shuffles",
-                chance=outcome.chance,
-                splits=_splits(outcome),
-                notes=tuple(method.notes(outcome.aside)),
-            )
-            del method
-            return call.finish(_as_published(result) if paper else result, pool)
+        del method
+        return call.finish(_as_published(result) if paper else result, pool)
 
 
 def _described(pairs: Columns, data: Dataset, entry: Entry) -> Columns:

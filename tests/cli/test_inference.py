@@ -97,7 +97,7 @@ def test_bad_input_is_one_message_with_status_2_and_leaves_nothing(shell, tmp_pa
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys; from localgrn.cli.app import app; app(['infer', '-h'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, localgrn.cli.app as a; a.app(['infer', '-h'], standalone_mode=False); print(*sys.modules)"
     loaded = set(
         subprocess.run(
             [sys.executable, "-c", code], capture_output=True, text=True, check=True

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from localgrn.arrays import Ints
 from localgrn.engine.job import Work
 from localgrn.engine.progress import Progress
-from localgrn.engine.threads import in_order
+from localgrn.engine.threads import in_order, serial_blas
 from localgrn.errors import InputError
 from localgrn.methods.base import Scores
 from localgrn.version import __version__
@@ -37,7 +35,7 @@ class _Payload(distributed.WorkerPlugin):  # type: ignore[misc]
     def setup(self, worker: Any) -> None:
         if self.version == __version__:
             self.works, self.packed = pickle.loads(self.packed), b""
-            self.blas_limit = threadpool_limits(1, "blas")
+            self.blas_limit = serial_blas()
 
     def teardown(self, worker: Any) -> None:
         if self.works:

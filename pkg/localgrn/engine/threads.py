@@ -1,10 +1,14 @@
 """Runs tasks on a pool of threads, and hands their results back in order."""
 
+import functools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
+
+import numpy  # noqa: F401  Loads the BLAS that is to be limited.
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -42,13 +46,22 @@ class Threads:
         return in_order(lambda task: self._pool.submit(function, task), tasks, lambda: 4 * self.count)
 
 
-@contextmanager
-def threads(count: int, uses_blas: bool = False) -> Iterator[Threads]:
-    with ExitStack() as stack:
-        if uses_blas:
-            from threadpoolctl import threadpool_limits
+@functools.cache
+def _libraries() -> ThreadpoolController:
+    """Finding the loaded libraries takes milliseconds, so it is done once."""
+    return ThreadpoolController()
 
-            stack.enter_context(threadpool_limits(1, "blas"))
-        pool = ThreadPoolExecutor(count, "localgrn")
-        stack.callback(pool.shutdown, cancel_futures=True)
-        yield Threads(count, pool)
+
+def serial_blas() -> Any:
+    """A context in which BLAS has one thread: its own would compete with ours, and change the rounding."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+@contextmanager
+def threads(count: int) -> Iterator[Threads]:
+    pool = ThreadPoolExecutor(count, "localgrn")
+    with serial_blas():
+        try:
+            yield Threads(count, pool)
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -151,7 +151,7 @@ def _in_depth_bands(batches: Ints, sizes: Floats) -> Ints:
     members = grouped.transform("size").to_numpy()
     bands = np.clip(members // _FEWEST_IN_BAND, 1, _MOST_BANDS)
     places = grouped.rank(method="first").to_numpy(np.int64) - 1
-    return pd.factorize(batches * _MOST_BANDS + places * bands // members)[0]
+    return np.asarray(pd.factorize(batches * _MOST_BANDS + places * bands // members)[0])
 
 
 @dataclass

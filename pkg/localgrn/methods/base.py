@@ -78,7 +78,6 @@ class Method(ABC):
     directed = False
     by_target = False
     """Each target is fitted on all sources at once, so a block is never cut across the sources."""
-    uses_blas = False
     setup_share = 0.0
     """What starting a block costs, as a share of one target's work."""
     pair_seconds: float

@@ -214,7 +214,7 @@ class Network:
         if "pattern" in pairs:
             rows = rows[pairs["pattern"][rows] > GLOBAL]
         ends = pairs["source"][rows], pairs["target"][rows]
-        with threads(usable_cores(), uses_blas=True) as pool:
+        with threads(usable_cores()) as pool:
             return conditions_of_edges(
                 self.data, self.result.splits, *ends, columns_of(sheet), checked("fdr", fdr), pool
             )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.arrays import Bools, Floats, Ints
-from localgrn.context.vocabulary import GLOBAL, PATTERNS, describe
+from localgrn.context.vocabulary import GLOBAL, LOCAL, PATTERNS, describe
 from localgrn.engine.significance import Comparison, passes
 from localgrn.engine.threads import Threads
 from localgrn.methods.registry import METHODS, PER_GENE
@@ -75,8 +75,9 @@ def with_contexts(result: Result, rows: Ints, threads: Threads) -> Result:
     pairs["pattern"][rows] = found["pattern"]
     pairs["n_samples"][rows] = np.rint(found["sizes"].sum(axis=1))
     pairs["context"][rows] = describe(found, sources, targets, result.splits, result.data.genes)
-    if "by_p_value" not in pairs:  # Without a leaf's own sign, that of the samples in which the edge holds.
-        pairs["sign"][rows] = np.where(found["pattern"] == GLOBAL, pairs["sign"][rows], found["sign"])
+    # The sign is that of the samples in which the edge holds. Where it has both, REGNET keeps its leaf's.
+    decided = found["pattern"] == LOCAL if "by_p_value" in pairs else found["pattern"] != GLOBAL
+    pairs["sign"][rows[decided]] = found["sign"][decided]
     return replace(result, pairs=pairs)
 
 

@@ -20,8 +20,6 @@ def _shared_sums(targets: Floats, sources: Floats) -> tuple[Floats, ...]:
 
 
 class Pearson(Method):
-    uses_blas = True
-
     def __init__(self, data: Dataset) -> None:
         super().__init__(data)
         self.complete = not np.isnan(data.values).any()
@@ -48,8 +46,6 @@ class Pearson(Method):
 
 class Euclidean(Method):
     """Minus the distance, so that larger is stronger. Gaps scale it up to all samples, as in R's `dist`."""
-
-    uses_blas = True
 
     def __init__(self, data: Dataset) -> None:
         super().__init__(data)

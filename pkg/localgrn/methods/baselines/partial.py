@@ -28,7 +28,6 @@ _STRIP = 64
 class PartialPearson(Method):
     """The weakest of a pair's plain correlation and its correlations given each single third gene."""
 
-    uses_blas = True
     measure = Pearson
 
     def __init__(self, data: Dataset) -> None:

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from localgrn.arrays import Bools, Floats, Ints
 from localgrn.expression.dataset import Dataset
@@ -86,7 +85,7 @@ def entropy_power(values: Floats) -> Floats:
 
 
 class Ensemble(Method):
-    directed = by_target = uses_blas = True
+    directed = by_target = True
     setup_share = 0.5
 
     def __init__(self, data: Dataset, perturbed: str | None, seed: int) -> None:
@@ -95,8 +94,7 @@ class Ensemble(Method):
         self.evidence, self.whole = Evidence(data, find_perturbations(data, perturbed)), Regnet(data)
         self.priors = entropy_power(data.values[self.sources]) ** self.recipe.entropy
         normal = normal_scores(rank(data.values))
-        with threadpool_limits(1, "blas"):
-            even = evened(data.values, normal)
+        even = evened(data.values, normal)
         self.plain = Subsampler(
             normal, self.sources, draw_rounds(data, self.sources, ROUNDS, seed), linear=False
         )

@@ -1,0 +1,96 @@
+"""Seconds for every command, on a small and a large input, from Python and the shell.
+
+Python is warm and its inputs are in memory; the shell's time includes start-up, reading and writing.
+r_overhead.R and galaxy_timing.py do the same for the other two interfaces.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import localgrn as lg
+from common import QUIET, header, row, seconds
+
+SIZES = {"Small": (100, 100), "Large": (5000, 300)}
+
+
+def make_inputs(folder, n_genes, n_samples):
+    simulation = lg.simulate(
+        n_genes, n_samples, n_regulators=max(20, n_genes // 25), conditional=0.2, seed=51
+    )
+    simulation.save(folder)
+    rng, genes = np.random.default_rng(0), list(simulation.expression.columns)
+    sets = [
+        "\t".join([f"set{number}", "", *rng.choice(genes, 30, replace=False)])
+        for number in range(n_genes // 2)
+    ]
+    (folder / "sets.gmt").write_text("\n".join(sets) + "\n")
+    bases = "".join(rng.choice(list("ACGT"), 1000 * (n_genes + 1)))
+    (folder / "genome.fa").write_text(
+        ">chr\n" + "\n".join(bases[at : at + 80] for at in range(0, len(bases), 80)) + "\n"
+    )
+    features = [
+        f"chr\t.\tgene\t{1000 * at + 300}\t{1000 * at + 900}\t.\t+\t.\tID={gene};Name={gene}"
+        for at, gene in enumerate(genes)
+    ]
+    (folder / "genome.gff3").write_text("##gff-version 3\n" + "\n".join(features) + "\n")
+    return simulation
+
+
+def time_all(folder, n_genes, n_samples):
+    simulation = make_inputs(folder, n_genes, n_samples)
+    x, given = (
+        simulation.expression,
+        {"regulators": simulation.regulators, "samples": simulation.samples, **QUIET},
+    )
+    net = lg.infer(x, **given)
+    net.save(folder / "net")
+    source, target = net.edges.iloc[0, :2]
+    inputs = "expression.tsv --regulators regulators.txt --samples samples.tsv"
+    calls = {
+        f"infer {inputs}": lambda: lg.infer(x, **given).edges,
+        f"regnet {inputs}": lambda: lg.regnet(x, **given).edges,
+        f"dbomm {inputs}": lambda: lg.dbomm(x, **given).edges,
+        f"baseline spearman {inputs}": lambda: lg.baseline(x, "spearman", **given).edges,
+        "cut net --per-gene 10": lambda: net.cut(per_gene=10).edges,
+        "export net --format graphml": lambda: net.export(folder / "x.graphml", force=True),
+        f"explain net {source} {target}": lambda: net.explain(source, target).conditions,
+        "conditions net": net.conditions,
+        "report net": lambda: net.report(folder / "x.html", force=True),
+        "modules net": lambda: lg.modules(net),
+        "enrich net --gene-sets sets.gmt": lambda: lg.enrich(net, gene_sets=folder / "sets.gmt"),
+        "promoters net --genome genome.fa --gff genome.gff3": lambda: lg.promoters(
+            net, folder / "genome.fa", folder / "genome.gff3"
+        ),
+        "evaluate net --truth truth.tsv": lambda: lg.evaluate(net, simulation.truth),
+        f"simulate --n-genes {n_genes} --n-samples {n_samples}": lambda: lg.simulate(n_genes, n_samples),
+    }
+    times = {}
+    for line, call in calls.items():
+        name = line.split()[0]
+        command = [sys.executable, "-m", "localgrn", *line.split(), "-o", f"out-{name}", "--force"]
+        in_python = seconds(call, repeats=2)
+        in_shell = seconds(
+            lambda c=command: subprocess.run(c, cwd=folder, check=True, capture_output=True),
+            repeats=2,
+            budget=2,
+        )
+        times[name] = f"{in_python:.2f}", f"{in_shell:.1f}"
+    return times
+
+
+def main():
+    columns = []
+    for shape in SIZES.values():
+        with tempfile.TemporaryDirectory() as folder:
+            columns.append(time_all(Path(folder), *shape))
+    header("Command", *(f"{size}, {interface}" for size in SIZES for interface in ("Python", "shell")))
+    for name in columns[0]:
+        row(f"`{name}`", *(cell for column in columns for cell in column[name]))
+
+
+if __name__ == "__main__":
+    main()
