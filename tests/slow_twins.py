@@ -115,7 +115,7 @@ def regnet_tests(frame, paper, theta=100):
     return tests
 
 
-def regularised_mixture(points, ridge=0.2, tolerance=0.1, patience=8, most_steps=40):
+def regularised_mixture(points, ridge=0.2, tolerance=7e-4, patience=5, most_steps=40):
     """Grow a mixture of samples x 2. Returns its components, log-likelihood, and that of the genes apart."""
     n = len(points)
 
@@ -135,7 +135,11 @@ def regularised_mixture(points, ridge=0.2, tolerance=0.1, patience=8, most_steps
             each = densities(mixture)
             likelihood = np.log(each.sum(axis=0)).sum()
             gain = likelihood - previous
-            if abs(gain) < tolerance or likelihood + patience * gain < needed or step == most_steps:
+            if (
+                abs(gain) < tolerance * (1 + abs(likelihood))
+                or likelihood + patience * gain < needed
+                or step == most_steps
+            ):
                 break
             mixture, previous = [estimate(shares) for shares in each / each.sum(axis=0)], likelihood
         return likelihood, mixture

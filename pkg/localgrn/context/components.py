@@ -28,8 +28,13 @@ OFF_THE_LINE = 3.0
 
 
 def context_settings(n_samples: int) -> Settings:
-    """A few broad groups are enough for a context, and cost a fraction of the score's own fit."""
-    return REGULARISED._replace(absolute_tolerance=max(0.1, 0.002 * n_samples), most_components=MOST_GROUPS)
+    """A few broad groups are enough. Unlike normal scores, values can have a log-likelihood near 0."""
+    return REGULARISED._replace(
+        relative_tolerance=0.0,
+        patience=8.0,
+        absolute_tolerance=max(0.1, 0.002 * n_samples),
+        most_components=MOST_GROUPS,
+    )
 
 
 @inlined

@@ -21,9 +21,9 @@ from localgrn.methods.dbomm.em import (
 
 REGULARISED = Settings(
     ridge=0.2,
-    relative_tolerance=0.0,
-    absolute_tolerance=0.1,
-    patience=8.0,
+    relative_tolerance=7e-4,
+    absolute_tolerance=0.0,
+    patience=5.0,
     most_steps=40,
     most_components=MOST_COMPONENTS,
 )
