@@ -3,14 +3,17 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint test-install
+.PHONY: demo test lint test-docs test-install
 
 demo: $(READY)
 	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
 		--samples test-data/samples.tsv -o demo-output --force
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --ignore tests/docs
+
+test-docs: $(READY)
+	$(BIN)/python -m pytest tests/docs
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -115,7 +115,7 @@ def parts(data):
 
     def credit_once(view, genes, targets):
         """The trees do not depend on the recipe, so grow them once."""
-        key = (view.values.shape, view.values[0].tobytes(), genes.tobytes())
+        key = (hash(view.values[:20].tobytes()), genes.tobytes())
         if key not in remembered:
             remembered[key] = credit(view, genes, targets)
         return remembered[key]

@@ -40,6 +40,13 @@ def test_few_edges_touch_a_shuffled_gene_where_the_limit_bites(shared, method):
     assert false_share(method, x, 0) <= 0.07
 
 
+@pytest.mark.parametrize("method", [*METHODS, "infer", "spearman"])
+@pytest.mark.parametrize("n_samples", [5, 6])
+def test_rounding_never_lifts_a_perfect_match_above_its_equals_in_the_shuffles(method, n_samples):
+    run = getattr(lg, method, lambda x, **options: lg.baseline(x, method, **options))
+    assert run(independent(n_samples, 200, 0), progress=False).edges.empty
+
+
 def test_shuffles_stay_within_batches_that_differ_in_spread():
     found = []
     for seed in range(10):

@@ -12,6 +12,8 @@ from localgrn.arrays import Bools, Floats, Ints
 
 FALSE_EDGES_TO_SEE = 10
 """Shuffling goes on until the cut allows this many shuffled scores, so that it rests on more than a few."""
+ROUNDING = 1e-4
+"""A shuffled score this close to a real one ties with it. With few samples, many are equal but for rounding."""
 _SLACK = 1 + 1e-9
 
 
@@ -43,7 +45,7 @@ class Comparison:
         self._order = np.argsort(scores, kind="stable")
         ascending = scores[self._order]
         self.real = len(scores) - np.searchsorted(ascending, ascending)
-        self.shuffled = chance.scores.at_least(ascending)
+        self.shuffled = chance.scores.at_least(ascending - ROUNDING * np.abs(ascending))
 
     def q_values(self) -> Floats:
         q = np.empty(len(self.real))

@@ -204,7 +204,7 @@ class _Choice:
 
     def drop_flat(self, observed: Ints, low: Floats, high: Floats, when: str = "") -> None:
         self.drop(observed == 0, "empty")
-        self.drop(low == high, "constant" + when)
+        self.drop(high - low < 1 / _LARGEST_VALUE, "constant" + when)
         self.drop(observed < FEWEST_SAMPLES, f"fewer than {FEWEST_SAMPLES} values{when}")
 
     def drop_flattened(self, values: Floats) -> Floats:

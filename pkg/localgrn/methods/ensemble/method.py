@@ -92,7 +92,7 @@ class Ensemble(Method):
         super().__init__(data)
         self.recipe = RECIPE
         self.evidence, self.whole = Evidence(data, find_perturbations(data, perturbed)), Regnet(data)
-        self.priors = entropy_power(data.values[self.sources]) ** self.recipe.entropy
+        self.priors = entropy_power(data.values[self.sources]) ** (2 * self.recipe.entropy)
         normal = normal_scores(rank(data.values))
         even = evened(data.values, normal)
         self.plain = Subsampler(
@@ -104,7 +104,7 @@ class Ensemble(Method):
         self.pair_seconds = self.evidence.pair_seconds + 2 * ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
 
     def extra_bytes(self) -> int:
-        return self.n_genes * (26 * len(self.sources) + 40 * self.n_samples)
+        return self.n_genes * (34 * len(self.sources) + 40 * self.n_samples)
 
     def chance_model(self) -> Method:
         return self.evidence
@@ -138,6 +138,10 @@ class Ensemble(Method):
         tables = {
             "merit": np.where(np.isnan(evidence), 0, merit).astype(np.float32),
             "evidence": evidence.astype(np.float32),
+            # Mostly DBoMM, which unlike a tree does not pick one winner among genes that are nearly the same.
+            "votes": (_relative(self._above_background(evidence)) ** 3 * _relative(plain[SPLITS])).astype(
+                np.float32
+            ),
             "stability": np.rint(50 * (plain[SUPPORT] + even[SUPPORT])).astype(np.uint8),
         }
         if responses is not None:
@@ -164,7 +168,7 @@ class Ensemble(Method):
         merit, evidence = tables.pop("merit"), tables.pop("evidence")
         step = max(1, _CHUNK_CELLS // len(self.sources))
         chunks = [slice(start, start + step) for start in range(0, self.n_genes, step)]
-        led = self._targets_led(evidence, chunks)
+        led = self._targets_led(tables.pop("votes"))
         # Leading for many targets marks a gene as a regulator. A short list of regulators has said that already.
         weights = (led / led.mean()) ** (0.5 * (len(self.sources) / self.n_genes) ** 2 * self.recipe.hubs)
         # A neighbour that leads for others may be the target's regulator rather than its sibling.
@@ -199,16 +203,12 @@ class Ensemble(Method):
             weights += weight[:, None] * (theirs > 0)
         return np.where(merit[rows] > 0, sums / weights, 0)
 
-    def _targets_led(self, evidence: Floats, chunks: list[slice]) -> Floats:
+    def _targets_led(self, votes: Floats) -> Floats:
         """Each target shares one vote among its best sources, then again with the first count as a prior."""
-        led: Floats = np.ones(len(self.sources))
+        led: Floats = np.ones(len(self.sources), np.float32)
         for _ in range(2):
-            standings = (_relative(self._above_background(evidence[rows])) for rows in chunks)
-            votes = (np.square(np.square(standing)) * (led * self.priors) for standing in standings)
-            shares = [
-                (vote / np.maximum(vote.sum(axis=1, keepdims=True), 1e-9)).sum(axis=0) for vote in votes
-            ]
-            led = LEADS_NOTHING + np.sum(shares, axis=0)
+            priors = (led * self.priors).astype(np.float32)
+            led = LEADS_NOTHING + priors * ((1 / (votes @ priors)) @ votes)
         return led
 
 

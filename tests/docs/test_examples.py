@@ -1,0 +1,134 @@
+"""Runs the manual's `sh` and `python` examples as written, among generated files with the names that they use."""
+
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import localgrn as lg
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ELSEWHERE = {"galaxy.md", "r.md", "r-baselines.md", "tutorial.md"}
+"""These need Galaxy, R or public data, and have tests of their own."""
+NOT_RUN = re.compile(r"^(meme|make|pip|localgrn benchmark) .*$", re.MULTILINE)
+EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manual")
+    shutil.copytree(ROOT / "test-data", folder / "test-data")
+    simulation = lg.simulate(60, 120, conditional=0.2, counts="bulk", seed=1)
+    hub = simulation.truth["regulator"].mode()[0]
+    source, target = simulation.truth[simulation.truth["regulator"] != hub].iloc[0, :2]
+    names = {hub: "lexA", source: "glnG", target: "ddpA"}
+    x, regulators = (
+        simulation.expression.rename(columns=names),
+        [names.get(g, g) for g in simulation.regulators],
+    )
+    sheet = simulation.samples.assign(condition=np.arange(120) // 2)
+    genes, rng = list(x.columns), np.random.default_rng(0)
+
+    for name in ("counts.tsv", "counts.txt.gz"):
+        x.T.to_csv(folder / name, sep="\t", index_label="gene")
+    (folder / "counts").mkdir()
+    for sample, counts in x.iterrows():
+        counts.to_csv(folder / f"counts/{sample}.txt", sep="\t", header=False)
+    sheet.to_csv(folder / "samples.csv")
+    sheet.to_csv(folder / "samples.tsv", sep="\t")
+    simulation.truth.iloc[:, :2].replace(names).to_csv(folder / "known.tsv", sep="\t", index=False)
+    pd.DataFrame({"gene": genes, "operon": genes}).to_csv(folder / "operons.tsv", sep="\t", index=False)
+    terms = [f"GO:000000{number}" for number in range(1, 7)]
+    texts = {
+        "tfs.txt": regulators,
+        "pathways.gmt": ["\t".join([term, "", *genes[number::6]]) for number, term in enumerate(terms)],
+        "go-basic.obo": [
+            f"[Term]\nid: {term}\nname: {term}\nnamespace: biological_process\n" for term in terms
+        ],
+        "sgd.gaf.gz": ["!gaf-version: 2.2"]
+        + [
+            f"DB\t{g}\t{g}\tinvolved_in\t{terms[n % 6]}\tREF:1\tIDA\t\tP\t\t\tgene\ttaxon:1\t20200101\tDB\t\t"
+            for n, g in enumerate(genes)
+        ],
+        "genome.fasta.gz": [">chr", "".join(rng.choice(list("ACGT"), 62_000))],
+        "genes.gff3.gz": ["##gff-version 3"]
+        + [
+            f"chr\t.\tgene\t{1000 * n + 300}\t{1000 * n + 900}\t.\t+\t.\tID={g};Name={g}"
+            for n, g in enumerate(genes)
+        ],
+    }
+    for name, lines in texts.items():
+        content = "\n".join([*lines, ""]).encode()
+        (folder / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    net = lg.infer(x, regulators=regulators, samples=sheet, progress=False)
+    for name in ("out", "regnet_out", "dbomm_out"):
+        net.save(folder / name)
+    net.export(folder / "other_tool.tsv", "pyscenic")
+    return folder, {
+        "lg": lg,
+        "net": net,
+        "a": net,
+        "b": net.cut(per_gene=2),
+        "sheet": sheet,
+        "new_samples": np.log2(x + 1),
+    }
+
+
+def run_page(page, folder, names):
+    examples = EXAMPLE.findall(page.read_text(encoding="utf-8"))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for language, code in examples:
+        if language == "python":
+            exec(code, names)
+            continue
+        if re.search(r"-o out\b", code):
+            shutil.rmtree(folder / "out")
+        done = subprocess.run(
+            ["bash", "-ec", NOT_RUN.sub("", code)],
+            env=os.environ | {"PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, f"{code}\n{done.stderr}"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        page
+        for page in PAGES
+        if page.name not in ELSEWHERE and EXAMPLE.search(page.read_text(encoding="utf-8"))
+    ],
+    ids=lambda page: page.name,
+)
+def test_examples_run(page, workspace, tmp_path, monkeypatch):
+    shutil.copytree(workspace[0], tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    run_page(page, tmp_path, dict(workspace[1]))
+
+
+def test_the_tutorial_finds_what_it_says(shared, tmp_path, monkeypatch):
+    for name in ("ecoli_precise", "ecoli_m3d"):
+        (tmp_path / name).symlink_to(shared / "data" / name)
+    monkeypatch.chdir(tmp_path)
+    run_page(ROOT / "docs/tutorial.md", tmp_path, names := {})
+    assert (names["why"].conditions["value"] == "W2").any()
+    assert "sulA" in (tmp_path / "promoters/lexA.fasta").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            titles = re.findall(r"^#+ (.*)$", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
