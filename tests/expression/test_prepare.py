@@ -212,9 +212,11 @@ def test_an_empty_library_is_left_out(rng):
 
 def test_rank_gives_normal_scores(rng):
     x = np.where(rng.random((30, 4)) < 0.2, np.nan, rng.integers(0, 9, (30, 4)))
-    expected = stats.norm.ppf(
-        (stats.rankdata(x, axis=0, nan_policy="omit") - 0.5) / np.isfinite(x).sum(axis=0)
+    quantiles = (x.rank(method="first") - 0.5) / x.count()
+    expected = quantiles.apply(
+        lambda gene: pd.Series(stats.norm.ppf(gene), x.index).groupby(x[gene.name]).transform("mean")
     )
+    expected = ((expected - expected.mean()) / expected.std(ddof=0)).to_numpy()
     np.testing.assert_allclose(prepare(x, transform="rank", keep_order=True).values, expected.T, atol=1e-12)
 
 

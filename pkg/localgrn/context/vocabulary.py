@@ -36,13 +36,15 @@ REGIONS = np.array([region + [0] * (DEEPEST - len(region)) for region in _REGION
 
 def rule(region: int, splits: Splits, target: int, genes: list[str]) -> str:
     """Word a region, counted from 1. A negative one stands for all the other samples."""
-    conditions = _REGIONS[abs(region) - 1]
-    if region < 0 and len(conditions) == 1:
-        conditions = [conditions[0] + 1]
+    # Further down a path, a condition on the same side of the same gene is the tighter one.
+    limits = {
+        (splits.genes[target, (side - 1) // 2], bool(side & 1)): splits.thresholds[target, (side - 1) // 2]
+        for side in _REGIONS[abs(region) - 1]
+    }
+    flipped = region < 0 and len(limits) == 1
     parts = [
-        f"{genes[splits.genes[target, (side - 1) // 2]]} {'<=' if side & 1 else '>'} "
-        f"{splits.thresholds[target, (side - 1) // 2]:.4g}"
-        for side in conditions
+        f"{genes[gene]} {'<=' if left != flipped else '>'} {limit:.4g}"
+        for (gene, left), limit in limits.items()
     ]
     return f"{'except ' if region < 0 and len(parts) > 1 else ''}where {' and '.join(parts)}"
 

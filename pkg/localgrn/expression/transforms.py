@@ -116,19 +116,6 @@ def _zeros_note(seen: Survey) -> list[str]:
 
 
 def rank_normal(values: Floats) -> Floats:
-    """Replace each row by the normal quantiles of (rank - 1/2) / n. Ties share their mean rank; gaps stay."""
-    from scipy.special import ndtri
+    from localgrn.kernels.ranks import normal_scores, rank
 
-    order = np.argsort(values, axis=1)
-    ordered = np.take_along_axis(values, order, axis=1)
-    places = np.arange(values.shape[1])
-    edge = np.ones((len(values), 1), bool)
-    differs = ordered[:, 1:] != ordered[:, :-1]
-    first = np.maximum.accumulate(np.hstack([edge, differs]) * places, axis=1)
-    last = np.minimum.accumulate(np.where(np.hstack([differs, edge]), places, len(places))[:, ::-1], axis=1)[
-        :, ::-1
-    ]
-    counts = np.maximum(np.count_nonzero(~np.isnan(values), axis=1, keepdims=True), 1)
-    scores = np.empty_like(values)
-    np.put_along_axis(scores, order, ndtri(((first + last) / 2 + 0.5) / counts), axis=1)
-    return scores
+    return normal_scores(rank(values))
