@@ -1,0 +1,55 @@
+<tool id="localgrn_conditions" name="Edges by condition" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>that hold under one treatment, tissue or time (localgrn)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam" operation="operation_3927"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_NETWORK@
+@LINK_SAMPLES@
+localgrn conditions network.npz
+--output conditions.tsv
+@SAMPLES@
+--fdr $fdr
+    ]]></command>
+    <inputs>
+        <expand macro="network"/>
+        <expand macro="samples"/>
+        <expand macro="fdr" help="Over all edges and values."/>
+    </inputs>
+    <outputs>
+        <expand macro="table" name="conditions" path="conditions.tsv" title="edges" columns="column,value,source,target,pattern,sign,effect,share_inside,share_outside,q_value"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="network" value="network.npz" ftype="npz"/>
+            <param name="samples" value="samples.tsv" ftype="tabular"/>
+            <output name="conditions" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\ntreatment\theat\t.*it's \$\(id\) α.*\treversing\t-1\t"/>
+                    <not_has_text text="lab's batch"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Lists the local and reversing edges that are specific to each value in the sample sheet.
+
+**Input**
+
+The *network* output of a localgrn tool, and a sample sheet unless the network was inferred with one.
+
+**Output**
+
+A row for each value and edge. ``sign`` is the edge's sign under that value. The table is empty if no edge is specific
+to a value. Its first columns look like::
+
+    column     value  source  target  pattern    sign
+    treatment  heat   rpoH    dnaK    local      1
+    treatment  heat   crp     malT    reversing  -1
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

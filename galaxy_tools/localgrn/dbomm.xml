@@ -1,0 +1,68 @@
+<tool id="localgrn_dbomm" name="DBoMM" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>gene network from Gaussian mixtures (localgrn)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_EXPRESSION@
+localgrn dbomm
+@INFERENCE_OPTIONS@
+--fdr $fdr
+$paper
+--score $advanced.score
+@SUMMARISE@
+    ]]></command>
+    <inputs>
+        <expand macro="expression"/>
+        <expand macro="fdr"/>
+        <expand macro="paper" help="Fit the mixtures as published, and keep every score above 0. The false discovery rate then plays no part."/>
+        <expand macro="paper_sections">
+            <param argument="--score" type="select" label="Score">
+                <option value="bic" selected="true">Difference in BIC</option>
+                <option value="likelihood">Log-likelihood ratio</option>
+            </param>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="result" columns="@EDGE_COLUMNS@,@CONTEXT_COLUMNS@"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <conditional name="source">
+                <param name="kind" value="table"/>
+                <param name="expression" value="expression.csv" ftype="csv"/>
+            </conditional>
+            <param name="regulators" value="regulators.txt" ftype="txt"/>
+            <param name="paper" value="true"/>
+            <param name="extras" value="record"/>
+            <output name="record" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;transform&quot;: &quot;none&quot;"/>
+                    <has_text text="&quot;per_gene&quot;: null"/>
+                </assert_contents>
+            </output>
+            <output name="edges" ftype="tabular">
+                <assert_contents>
+                    <expand macro="has_planted_edge"/>
+                    <has_text_matching expression="it's \$\(id\) α.*\treversing\t"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Infers an undirected gene network by fitting a Gaussian mixture to each pair of genes. The score is how much better
+the pair is described together than apart, by the Bayesian information criterion (BIC). It finds relations that
+correlation misses, such as one whose sign reverses between conditions.
+
+@HELP_INPUT@
+@HELP_OUTPUT@
+@HELP_CONTEXTS@
+    ]]></help>
+    <citations>
+        <expand macro="cite_dbomm"/>
+    </citations>
+</tool>

@@ -1,0 +1,92 @@
+<tool id="localgrn_explain" name="Explain an edge" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>by the samples in which it holds (localgrn)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam" operation="operation_3927"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_NETWORK@
+@LINK_SAMPLES@
+localgrn explain
+--output explanation
+@SAMPLES@
+--fdr $advanced.fdr
+--figure-format $advanced.figure_format
+-- network.npz ${quote(str($first).strip())} ${quote(str($second).strip())}
+> '$summary'
+    ]]></command>
+    <inputs>
+        <expand macro="network"/>
+        <param name="first" type="text" optional="false" label="First gene" help="As it is written in the edge table.">
+            <expand macro="required_as_typed"/>
+        </param>
+        <param name="second" type="text" optional="false" label="Second gene">
+            <expand macro="required_as_typed"/>
+        </param>
+        <expand macro="samples"/>
+        <section name="advanced" title="Advanced">
+            <expand macro="fdr" help="List the conditions up to this q-value."/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <expand macro="table" name="membership" path="explanation/membership.tsv" title="samples" columns="sample,context"/>
+        <expand macro="table" name="conditions" path="explanation/conditions.tsv" title="conditions" columns="context,column,value,effect,share_inside,share_outside,q_value"/>
+        <expand macro="table" name="contexts" path="explanation/contexts.tsv" title="contexts" columns="context,rule,size,sign,slope,pearson_r,source_centre,target_centre"/>
+        <expand macro="summary"/>
+        <expand macro="figure" name="figure" stem="explanation/scatter" title="scatter"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <param name="network" value="network.npz" ftype="npz"/>
+            <param name="first" value="tfA"/>
+            <param name="second" value="it's $(id) α"/>
+            <output name="membership" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="81"/>
+                </assert_contents>
+            </output>
+            <output name="conditions" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\ttreatment\theat\t"/>
+                </assert_contents>
+            </output>
+            <output name="contexts" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\t40\t-1\t"/>
+                    <has_text_matching expression="\t40\t1\t"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text text="it's $(id) α"/>
+                    <has_text text="reversing"/>
+                </assert_contents>
+            </output>
+            <expand macro="is_png"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Says in which samples two genes are related, and what marks those samples. The genes need not have an edge.
+
+**Input**
+
+The *network* output of any localgrn tool, and two of its genes. With a sample sheet, given here or when the network
+was inferred, the groups of samples are matched to conditions.
+
+**Output**
+
+- *scatter*: the samples, coloured by group (context), with each group's line.
+- *summary*: the account in words.
+- *contexts*: each group's rule, size, sign and slope.
+- *samples*: each sample's context and the two genes' levels.
+- *conditions*: the values of the sample sheet that mark a context. For example::
+
+    context  column     value  effect  share_inside  share_outside  q_value
+    1        treatment  heat   0.92    0.97          0.05           3.7e-18
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

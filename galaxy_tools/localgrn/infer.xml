@@ -1,0 +1,80 @@
+<tool id="localgrn_infer" name="Infer a network" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>with the localgrn ensemble (recommended)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_EXPRESSION@
+localgrn infer
+@INFERENCE_OPTIONS@
+--fdr $fdr
+#if $advanced.perturbed
+    --perturbed ${quote(str($advanced.perturbed))}
+#end if
+@SUMMARISE@
+    ]]></command>
+    <inputs>
+        <expand macro="expression"/>
+        <expand macro="fdr"/>
+        <expand macro="inference_sections">
+            <param argument="--perturbed" type="text" optional="true" label="Column that names each sample's knocked-out gene" help="A column of the sample sheet. Left empty, it is recognised; 'none' uses no column.">
+                <expand macro="as_typed"/>
+            </param>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="result" columns="@EDGE_COLUMNS@,stability,@CONTEXT_COLUMNS@"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <conditional name="source">
+                <param name="kind" value="table"/>
+                <param name="expression" value="expression.h5ad" ftype="h5ad"/>
+            </conditional>
+            <param name="regulators" value="regulators.txt" ftype="txt"/>
+            <param name="extras" value="report,record"/>
+            <section name="advanced">
+                <param name="figure_format" value="pdf"/>
+                <param name="seed" value="3"/>
+            </section>
+            <output name="record" ftype="json">
+                <assert_contents>
+                    <has_text text="&quot;seed&quot;: 3"/>
+                </assert_contents>
+            </output>
+            <output name="report" ftype="html">
+                <assert_contents>
+                    <has_text text="&lt;/html&gt;"/>
+                    <has_text text="tfA"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text text="25 genes and 80 samples, with 3 regulators"/>
+                </assert_contents>
+            </output>
+            <expand macro="is_pdf"/>
+            <output name="edges" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\ntfA\ta1\t[^\t]+\t[^\t]+\t1\t"/>
+                    <has_text_matching expression="\na1\t" negate="true"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Infers a directed gene network, and says in which samples each edge holds. It joins model trees (as in REGNET) and
+forward selection on subsamples with the mixture scores of DBoMM. Start here unless you need one published method.
+A list of regulators makes the run faster and the directions more reliable.
+
+@HELP_INPUT@
+@HELP_OUTPUT@
+@HELP_CONTEXTS@
+A further column, ``stability``, is the share of the subsamples that support the edge.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,89 @@
+<tool id="localgrn_promoters" name="Promoters of targets" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>for motif discovery (localgrn)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam" operation="operation_2121"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_NETWORK@
+ln -s '$genome' genome &&
+ln -s '$gff' genes &&
+#if $operons
+    ln -s '$operons' operons &&
+#end if
+@LINK_REGULATORS@
+localgrn promoters network.npz
+--output promoters
+--genome genome
+--gff genes
+#if $operons
+    --operons operons
+#end if
+@REGULATORS@
+--length $length
+--min-operons $advanced.min_operons
+#if str($advanced.max_operons)
+    --max-operons $advanced.max_operons
+#end if
+    ]]></command>
+    <inputs>
+        <expand macro="network"/>
+        <param argument="--genome" type="data" format="fasta,fasta.gz" label="Genome"/>
+        <param argument="--gff" type="data" format="gff3,gff3.gz,gff" label="Its genes (GFF3)"/>
+        <param argument="--operons" type="data" format="@TABLES@" optional="true" label="Operons" help="A table with the columns gene and operon. An operon gives one promoter, that of its first gene."/>
+        <expand macro="regulators"/>
+        <param argument="--length" type="integer" value="150" min="8" label="Bases before the gene's start"/>
+        <section name="advanced" title="Advanced">
+            <param argument="--min-operons" type="integer" value="5" min="1" label="Fewest operons or targets of a regulator"/>
+            <param argument="--max-operons" type="integer" optional="true" min="1" label="Most operons or targets of a regulator" help="Those with the strongest edges are kept."/>
+        </section>
+    </inputs>
+    <outputs>
+        <expand macro="table" name="places" path="promoters/promoters.tsv" title="table" columns="regulator,operon,targets,contig,start,end,strand,sequence,file"/>
+        <collection name="sequences" type="list" label="${tool.name} on ${on_string}: sequences">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.fasta$" directory="promoters" format="fasta"/>
+        </collection>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <param name="network" value="network.npz" ftype="npz"/>
+            <param name="genome" value="genome.fasta" ftype="fasta"/>
+            <param name="gff" value="genes.gff3" ftype="gff3"/>
+            <param name="length" value="10"/>
+            <output name="places" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\ntfA\ta1\ta1\tchr\t351\t360\t\+\tTTGACATATA\t"/>
+                </assert_contents>
+            </output>
+            <output_collection name="sequences" type="list" count="3">
+                <element name="tfA" ftype="fasta">
+                    <assert_contents>
+                        <has_line line="TTGACATATA"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Extracts the sequence before each target of each regulator, so that a tool such as MEME can look for the regulator's
+binding motif.
+
+**Input**
+
+The *network* output of a localgrn tool, a genome and its genes. An undirected network needs regulators, given here or
+when it was inferred. Genes are found in the GFF3 file by id, locus tag, name or synonym. Operons look like::
+
+    gene  operon
+    lacZ  lacZYA
+    lacY  lacZYA
+
+**Output**
+
+- *sequences*: a collection with one FASTA file for each regulator, strongest edges first.
+- *table*: every sequence's place and targets.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,88 @@
+<tool id="localgrn_regnet" name="REGNET" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>gene network from model trees (localgrn)</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="edam"/>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@START_FROM_EXPRESSION@
+localgrn regnet
+@INFERENCE_OPTIONS@
+--fdr $fdr
+$paper
+--theta $advanced.theta
+#if str($advanced.rounds)
+    --rounds $advanced.rounds
+#end if
+@SUMMARISE@
+    ]]></command>
+    <inputs>
+        <expand macro="expression"/>
+        <expand macro="fdr"/>
+        <expand macro="paper" help="Grow the trees as published, and cut by Benjamini-Yekutieli rather than by shuffling."/>
+        <expand macro="paper_sections">
+            <param argument="--theta" type="float" value="100" min="0" label="Largest error of a tree (%)" help="A tree whose relative error is this or more gives no edges."/>
+            <param argument="--rounds" type="integer" optional="true" min="1" max="100000" label="Trees for each gene" help="Grown on subsamples of the samples and genes. Left empty, one tree on all the data."/>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="result" columns="@EDGE_COLUMNS@,${'stability,' if str($advanced.rounds) else ''}@CONTEXT_COLUMNS@"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <conditional name="source">
+                <param name="kind" value="table"/>
+                <param name="expression" value="expression.tsv" ftype="tabular"/>
+            </conditional>
+            <param name="samples" value="samples.tsv" ftype="tabular"/>
+            <section name="preparing">
+                <repeat name="effects">
+                    <param name="adjust" value="lab's batch"/>
+                </repeat>
+            </section>
+            <output name="result" ftype="npz">
+                <assert_contents>
+                    <has_archive_member path=".*\.npy"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text text="REGNET found"/>
+                    <has_text text="lab's batch"/>
+                </assert_contents>
+            </output>
+            <expand macro="is_png"/>
+            <output name="edges" ftype="tabular">
+                <metadata name="column_names" value="@EDGE_COLUMNS@,@CONTEXT_COLUMNS@"/>
+                <assert_contents>
+                    <expand macro="has_planted_edge"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_failure="true" expect_exit_code="2">
+            <conditional name="source">
+                <param name="kind" value="table"/>
+                <param name="expression" value="broken.tsv" ftype="tabular"/>
+            </conditional>
+            <assert_stderr>
+                <has_text_matching expression="Error: expression_data, line 4 \(a2\), column s04: .*high"/>
+                <not_has_text text="Traceback"/>
+            </assert_stderr>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Infers an undirected gene network from one M5' model tree for each gene. A tree splits the samples into groups and
+fits a linear model in each, so it finds relations that hold in some samples only. Each gene in a group's model is
+tested against the tree's gene with Kendall's tau. The score is -log10 of the smallest p-value.
+
+@HELP_INPUT@
+@HELP_OUTPUT@
+@HELP_CONTEXTS@
+    ]]></help>
+    <citations>
+        <expand macro="cite_regnet"/>
+    </citations>
+</tool>
