@@ -211,7 +211,7 @@ def test_an_empty_library_is_left_out(rng):
 
 
 def test_rank_gives_normal_scores(rng):
-    x = np.where(rng.random((30, 4)) < 0.2, np.nan, rng.integers(0, 9, (30, 4)))
+    x = frame(np.where(rng.random((30, 4)) < 0.2, np.nan, rng.integers(0, 9, (30, 4))))
     quantiles = (x.rank(method="first") - 0.5) / x.count()
     expected = quantiles.apply(
         lambda gene: pd.Series(stats.norm.ppf(gene), x.index).groupby(x[gene.name]).transform("mean")
