@@ -12,11 +12,21 @@ package_status <- function(package) {
   )
 }
 
+# reticulate writes the generator's inner state to .Random.seed when it returns, so that must be restored too.
+restore_random_state <- function(state) {
+  if (is.null(state)) {
+    set.seed(NULL)
+    rm(".Random.seed", envir = globalenv())
+  } else {
+    assign(".Random.seed", state, globalenv())
+    sample.int(1, 0)
+  }
+}
+
 run_baseline <- function(name, values, n_samples, regulators, seed, ...) {
   # The caller may be the user's own R session, whose random state is not ours to change.
   state <- get0(".Random.seed", globalenv(), inherits = FALSE)
-  home <- globalenv()
-  on.exit(if (is.null(state)) rm(".Random.seed", envir = home) else assign(".Random.seed", state, home))
+  on.exit(restore_random_state(state))
   set.seed(seed, kind = "Mersenne-Twister", normal.kind = "Inversion", sample.kind = "Rejection")
 
   x <- matrix(as.numeric(values), nrow = n_samples)
@@ -143,4 +153,10 @@ score_genie3 <- function(x, regulators, n_trees, tree_method, split_genes, min_w
     source = pairs[, 1], target = pairs[, 2], score = score, sign = sign(covariance),
     passed = score > min_weight & rank(-score, ties.method = "first") <= max_links
   )
+}
+
+# For set_r_caller() under reticulate, which passes arrays fastest and takes vectors of one for scalars.
+reticulate_caller <- function(name, arguments) {
+  answer <- do.call(name, lapply(arguments, as.vector))
+  lapply(answer, function(values) if (is.character(values)) values else as.array(as.vector(values)))
 }

@@ -1,5 +1,6 @@
 """Calling the functions of baselines.R: through rpy2, unless a running R has offered to do it."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,7 @@ class MissingRError(InputError):
 def set_r_caller(caller: RCaller | None) -> None:
     """Route calls to an R that has sourced `R_SOURCE`. None goes back to rpy2.
 
-    Python that runs inside R must do this, because rpy2 would start a second R in the same process.
+    rpy2 would start a second R inside an R process, so any host but reticulate must do this.
     """
     global _caller
     _caller = caller
@@ -33,10 +34,23 @@ def set_r_caller(caller: RCaller | None) -> None:
 
 def call_r(function: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """Call R on one thread. Each element of the answer is a flat array."""
-    caller = _caller or _embedded_r()
+    caller = _caller or (_reticulate_r() if "rpycall" in sys.modules else _embedded_r())
     with threadpool_limits(1):
         answer = caller(function, arguments)
     return {name: np.atleast_1d(values) for name, values in answer.items()}
+
+
+@cache
+def _reticulate_r() -> RCaller:
+    """Use the R that hosts this Python. reticulate adds the module rpycall, and `r` to evaluate R code."""
+    host: Any = getattr(sys.modules["__main__"], "r", None)
+    if type(host).__name__ != "R":
+        raise MissingRError(
+            "The R baselines need reticulate's `r`, but Python's r is something else. Rename that variable "
+            "and restart R, or call baseline() of the R package localgrn."
+        )
+    caller: RCaller = host["function(path) local({source(path, TRUE); reticulate_caller})"](str(R_SOURCE))
+    return caller
 
 
 @cache
