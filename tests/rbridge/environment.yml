@@ -4,8 +4,26 @@ channels:
   - nodefaults
 dependencies:
   - python=3.11
-  - pip
+  - uv
+  - rpy2
   - r-base=4.4
   - r-genenet
   - r-mclust
-  - rpy2
+  # The R package, and its checks.
+  - r-reticulate>=1.41
+  - r-igraph
+  - r-matrix
+  - r-png
+  - r-dplyr
+  - r-tibble
+  - r-testthat
+  - r-withr
+  - r-processx
+  - r-knitr
+  - r-rmarkdown
+  - r-lintr
+  - pandoc
+  - qpdf
+  # What Debian's Bioconductor classes import.
+  - r-matrixstats
+  - r-rcurl
