@@ -1,5 +1,5 @@
 class: GalaxyWorkflow
-label: "localgrn: from expression to an explained network"
+label: From expression to an explained network
 doc: >-
   Infers a gene network, lists the edges that are specific to each condition, finds modules and tests them
   for gene sets.

@@ -1,5 +1,5 @@
 class: GalaxyWorkflow
-label: "localgrn: compare methods on known edges"
+label: Compare methods on known edges
 doc: >-
   Infers a network with REGNET, DBoMM, the ensemble and Pearson correlation, and judges all four against
   known edges in one table and one precision-recall plot.
