@@ -30,7 +30,7 @@ save_result(x, folder, figure_format = "png", force = FALSE)
 
 \item{samples}{Another sample sheet.}
 
-\item{x}{A result of \code{\link[dplyr:explain]{dplyr::explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}} or \code{\link[=simulate_expression]{simulate_expression()}}.}
+\item{x}{A result of \code{\link[=explain]{explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}} or \code{\link[=simulate_expression]{simulate_expression()}}.}
 
 \item{figure_format}{\code{"png"}, \code{"svg"} or \code{"pdf"}, for an explanation or modules.}
 }
