@@ -95,7 +95,7 @@ def regnet(
     Args:
         theta: Drop trees whose relative absolute training error is this many percent or more. None keeps all.
         rounds: Grow this many trees for each gene, on subsamples of samples and genes. The score is then the
-            mean squared slope on normal scores.
+            share of the target's variance that the trees credit to the source.
         paper: Grow Weka's very trees and cut by Benjamini-Yekutieli at `fdr`. `per_gene` and `transform` then
             apply only when given, and the result depends on the order of the genes.
     """

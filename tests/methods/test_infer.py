@@ -138,6 +138,7 @@ def test_regnet_rounds_outrank_one_tree():
     )
     assert many.average_precision > one.average_precision
     assert many.n_correct > 10
+    assert len(lg.regnet(simulation.expression, rounds=5, progress=False).edges) > 10
     with pytest.raises(lg.InputError, match="either rounds or paper"):
         lg.regnet(simulation.expression, rounds=3, paper=True)
 

@@ -52,12 +52,16 @@ def summarise(result: Result, cut: Cut, selection: Selection) -> list[str]:
     return lines + _before_limit(result, cut, selection) + _patterns(result, selection)
 
 
+def _rounds(rounds: float) -> str:
+    return f"{rounds:{'.2g' if rounds < 10 else ',.0f'}} rounds of shuffles"
+
+
 def _criterion(result: Result, cut: Cut) -> str:
     if cut.min_score is not None:
         return f" with a score of at least {cut.min_score:.6g}."
     if result.test == "fixed":
         return f". {result.rule}"
-    how = f"{result.chance.rounds:.2g} rounds of shuffles" if result.chance else "Benjamini-Yekutieli"
+    how = f"{_rounds(result.chance.rounds)}" if result.chance else "Benjamini-Yekutieli"
     return f" at a false discovery rate of {cut.fdr:g} ({how})."
 
 
@@ -94,7 +98,7 @@ def unresolved(cut: Cut, selection: Selection) -> str | None:
     if cut.min_score is not None or comparison is None or not comparison.unresolved(cut.fdr):
         return None
     return (
-        f"The {comparison.rounds:.2g} rounds of shuffles cannot resolve a false discovery rate of {cut.fdr:g}. "
+        f"The {_rounds(comparison.rounds)} cannot resolve a false discovery rate of {cut.fdr:g}. "
         f"The finest that they support is {_rounded_up(selection.q_values.min()):g}."
     )
 

@@ -8,11 +8,14 @@ from localgrn.expression.dataset import Dataset
 from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.methods.base import Block, Method, Scores
 from localgrn.methods.regnet.method import Regnet, stronger_direction
-from localgrn.methods.regnet.subsamples import SLOPES, SUPPORT, Subsampler, draw_rounds
+from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, Subsampler, draw_rounds
 
 
 class RepeatedRegnet(Method):
-    """A source's credit in a tree is its squared slope on normal scores, averaged over the samples."""
+    """The score is the geometric mean of a source's squared slope and the variance that its splits remove.
+
+    Slopes alone would let two collinear genes with opposite signs outscore real edges on shuffled data.
+    """
 
     by_target = True
     setup_share = 0.5
@@ -29,11 +32,12 @@ class RepeatedRegnet(Method):
 
     def score(self, block: Block) -> Scores:
         credit = self.trees.credit(block.targets, block.of_targets(self.trees.values), self.theta)
-        rows, columns = np.nonzero(credit[SLOPES])
+        scores = np.sqrt(credit[SLOPES] * credit[SPLITS])
+        rows, columns = np.nonzero(scores)
         pairs = {
             "source": self.sources[columns].astype(np.int32),
             "target": block.targets[rows].astype(np.int32),
-            "score": credit[SLOPES, rows, columns],
+            "score": scores[rows, columns],
             "stability": credit[SUPPORT, rows, columns],
         }
         return Scores(pairs, self.whole.top_splits(block.targets) if block.orders is None else {})
