@@ -63,7 +63,7 @@ def test_missing_rpy2_names_the_extra():
         "import sys; sys.modules['rpy2'] = None; from localgrn.rbridge.caller import call_r; call_r('f', {})"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "pip install 'localgrn[r]'" in done.stderr.splitlines()[-1]
+    assert "pip install rpy2" in done.stderr.splitlines()[-1]
 
 
 def test_gaps_are_refused_by_gene(data):

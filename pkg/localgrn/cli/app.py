@@ -1,5 +1,7 @@
 """The `localgrn` command."""
 
+import atexit
+import gc
 import sys
 
 import click
@@ -28,6 +30,9 @@ for _command in (
 
 
 def main() -> None:
+    # A quarter of a short run would go on searching the libraries' own objects for garbage.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="localgrn")
     except InputError as error:

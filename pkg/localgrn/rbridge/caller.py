@@ -64,7 +64,7 @@ def _embedded_r() -> RCaller:
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         raise MissingRError(
             f"The R baselines need R and rpy2, which did not start ({error}). Install R, put it on the PATH "
-            "or set R_HOME, and run: pip install 'localgrn[r]'"
+            "or set R_HOME, and run: pip install rpy2"
         ) from error
     base = rinterface.baseenv
     functions = base["new.env"](parent=base)
