@@ -31,7 +31,6 @@ def context_settings(n_samples: int) -> Settings:
     """A few broad groups are enough. Unlike normal scores, values can have a log-likelihood near 0."""
     return REGULARISED._replace(
         relative_tolerance=0.0,
-        patience=8.0,
         absolute_tolerance=max(0.1, 0.002 * n_samples),
         most_components=MOST_GROUPS,
     )

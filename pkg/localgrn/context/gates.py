@@ -14,6 +14,7 @@ from localgrn.context.lines import (
     Line,
     contrast,
     gain_of_two,
+    remainder,
     slope,
     smallest_group,
     strength,
@@ -43,13 +44,11 @@ def _remove(work: Floats, row: int, basis: int) -> None:
 
 
 @helper
-def _line(work: Floats, x_row: int, inside: bool) -> Line:
+def _line(work: Floats, x_row: int, weight_row: int) -> Line:
     width = work.shape[1]
     n = x = y = xx = xy = yy = full(work, 0.0)
     for at in range(0, width, LANES):
-        weight = load(work, INSIDE * width + at)
-        if not inside:
-            weight = load(work, SHARED * width + at) - weight
+        weight = load(work, weight_row * width + at)
         a, b = load(work, x_row * width + at) * weight, load(work, (x_row + 1) * width + at) * weight
         n, x, y, xx, xy, yy = n + weight, x + a, y + b, xx + a * a, xy + a * b, yy + b * b
     size, sum_x, sum_y = np.float64(total(n)), np.float64(total(x)), np.float64(total(y))
@@ -127,22 +126,31 @@ def find_gate(
         store(work, Y * width + at, where(shared, y, 0.0))
     nothing = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     found, best = (GLOBAL, -1, False, nothing, nothing), 0.0
+    whole = _line(work, X, SHARED)
     for region in range(len(REGIONS)):
         if not mark_region(table, genes, thresholds, region, work):
             continue
-        main, other = _line(work, X, True), _line(work, X, False)
-        n = main[0] + other[0]
-        if min(main[0], other[0]) < smallest_group(n):
+        main = _line(work, X, INSIDE)
+        other = remainder(whole, main)
+        if (
+            min(main[0], other[0]) < smallest_group(whole[0])
+            or FLAT <= slope(other) / slope(main) <= 1 / FLAT
+        ):
             continue
         inside = strength(main) >= strength(other)
         if not inside:
             main, other = other, main
+        if not _differs(main, other):
+            continue
         # Among the regions that pass, the one whose two lines fit best. A longer rule must earn its length.
-        fit = gain_of_two(main, other) - np.log(n) * ((REGIONS[region, 1] > 0) + (REGIONS[region, 2] > 0))
-        if fit <= best or not _differs(main, other):
+        length = (REGIONS[region, 1] > 0) + (REGIONS[region, 2] > 0)
+        fit = gain_of_two(main, other) - np.log(whole[0]) * length
+        if fit <= best:
             continue
         _adjust(table, genes, region, source, work)
-        if _differs(_line(work, X_ADJUSTED, inside), _line(work, X_ADJUSTED, not inside)):
+        within = _line(work, X_ADJUSTED, INSIDE)
+        beyond = remainder(_line(work, X_ADJUSTED, SHARED), within)
+        if _differs(within, beyond) if inside else _differs(beyond, within):
             reverses = slope(other) * slope(main) < 0 and strength(other) >= LIKELY
             found, best = (REVERSING if reverses else LOCAL, region, inside, main, other), fit
     return found

@@ -65,3 +65,20 @@ def gain_of_two(first: Line, second: Line) -> float:
     both = pooled(first, second)
     apart = first[0] * math.log(residual_variance(first)) + second[0] * math.log(residual_variance(second))
     return both[0] * math.log(residual_variance(both)) - apart
+
+
+@inlined
+def remainder(whole: Line, part: Line) -> Line:
+    """The samples of `whole` that are not in `part`."""
+    size = whole[0] - part[0]
+    share = part[0] / max(size, 1.0)
+    dx, dy, weight = whole[1] - part[1], whole[2] - part[2], whole[0] * share
+    xx, xy, yy = whole[3] - part[3], whole[4] - part[4], whole[5] - part[5]
+    return (
+        size,
+        whole[1] + share * dx,
+        whole[2] + share * dy,
+        xx - weight * dx * dx,
+        xy - weight * dx * dy,
+        yy - weight * dy * dy,
+    )
