@@ -1,10 +1,16 @@
 """Time and peak memory as the data grow, on real data, on whole genomes, and on Dask."""
 
+import json
 import multiprocessing
+import os
 import resource
+import subprocess
+import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import localgrn as lg
 from common import QUIET, header, row, run_parts, seconds, warm_up
@@ -58,15 +64,29 @@ def tenfold(_):
 
 
 def whole_genome(_):
+    """The shell command, with reading, checkpoints, contexts and the report. Its log goes to standard error."""
     header("202 x 22,810, two threads", "Seconds", "Peak MB", "Edges")
-    for name, regulators in (("dbomm", None), ("regnet", 1500), ("infer", 1500)):
-        taken, peak, edges = measure(name, (22_810, 202), regulators)
-        row(
-            name + (", 1,500 regulators" if regulators else ", all pairs"),
-            f"{taken:.0f}",
-            f"{peak:,.0f}",
-            f"{edges:,}",
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "localgrn"]
+        shape = ["--n-genes", "22810", "--n-samples", "202", "--n-regulators", "1500"]
+        subprocess.run([*command, "simulate", *shape, "--seed", "31", "-o", folder], check=True)
+        for name in ("dbomm", "regnet", "infer"):
+            options = [] if name == "dbomm" else ["--regulators", "regulators.txt"]
+            start = time.perf_counter()
+            with subprocess.Popen(
+                [*command, name, "expression.tsv", "-o", name, "--threads", "2", *options], cwd=folder
+            ) as process:
+                peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+            taken, edges = (
+                time.perf_counter() - start,
+                json.loads(Path(folder, name, "run.json").read_text())["n_edges"],
+            )
+            row(
+                name + (", 1,500 regulators" if options else ", all pairs"),
+                f"{taken:.0f}",
+                f"{peak:,.0f}",
+                f"{edges:,}",
+            )
 
 
 def dask(_):

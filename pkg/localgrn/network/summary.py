@@ -74,6 +74,8 @@ def _before_limit(result: Result, cut: Cut, selection: Selection) -> list[str]:
     before = int((scores >= weakest).sum()) + unkept
     if before == found:
         return []
+    if unkept:  # They were counted in bins.
+        before = round(before, 3 - len(str(before)))
     return [
         f"{'About ' if unkept else ''}{before:,} pairs score that high. The limit of {cut.per_gene:,} partners for "
         "each gene (--per-gene) kept the strongest."
