@@ -1,7 +1,7 @@
-"""Seconds for every command, on a small and a large input, from Python and the shell.
+"""Seconds for every command, on a small and a large input, from Python, the shell and R.
 
-Python is warm and its inputs are in memory; the shell's time includes start-up, reading and writing.
-r_overhead.R and galaxy_timing.py do the same for the other two interfaces.
+Python and R are warm and their inputs are in memory; the shell's time includes start-up, reading and writing.
+Rscript must have the R package. galaxy_timing.py does the same for Galaxy.
 """
 
 import subprocess
@@ -79,7 +79,8 @@ def time_all(folder, n_genes, n_samples):
             budget=2,
         )
         times[name] = f"{in_python:.2f}", f"{in_shell:.1f}"
-    return times
+    in_r = subprocess.check_output(["Rscript", Path(__file__).with_suffix(".R"), folder], text=True)
+    return {name: (*times[name], taken) for name, taken in map(str.split, in_r.splitlines())}
 
 
 def main():
@@ -87,7 +88,7 @@ def main():
     for shape in SIZES.values():
         with tempfile.TemporaryDirectory() as folder:
             columns.append(time_all(Path(folder), *shape))
-    header("Command", *(f"{size}, {interface}" for size in SIZES for interface in ("Python", "shell")))
+    header("Command", *(f"{size}, {interface}" for size in SIZES for interface in ("Python", "shell", "R")))
     for name in columns[0]:
         row(f"`{name}`", *(cell for column in columns for cell in column[name]))
 

@@ -43,9 +43,7 @@ def read_h5ad(source: Source, layer: str | None, id_column: str | None) -> Matri
         import h5py  # type: ignore[import-untyped, import-not-found, unused-ignore]
         from anndata.io import read_elem
     except ImportError as error:
-        raise InputError(
-            f"{source.name} is an HDF5 file. To read .h5ad, run: pip install anndata"
-        ) from error
+        raise InputError(f"{source.name} is an HDF5 file. To read .h5ad, run: pip install anndata") from error
     try:
         with h5py.File(source.stream, "r") as file:
             if "obs" not in file or "var" not in file:

@@ -1,0 +1,28 @@
+# Seconds for every verb from a warm R session, on a folder of inputs. commands.py runs this.
+library(localgrn)
+setwd(commandArgs(trailingOnly = TRUE)[1])
+
+x <- suppressMessages(read_expression("expression.tsv"))
+run <- function(method, ...) method(x, ..., regulators = "regulators.txt", samples = "samples.tsv", progress = FALSE)
+net <- load_network("net")
+calls <- alist(
+  infer = run(infer),
+  regnet = run(regnet),
+  dbomm = run(dbomm),
+  baseline = run(baseline, "spearman"),
+  cut = cut(net, per_gene = 10),
+  export = export_network(net, "x.graphml", force = TRUE),
+  explain = explain(net, net$edges$source[1], net$edges$target[1]),
+  conditions = edge_conditions(net),
+  report = write_report(net, "x.html", force = TRUE),
+  modules = modules(net),
+  enrich = enrich(net, gene_sets = "sets.gmt"),
+  promoters = promoters(net, "genome.fa", "genome.gff3"),
+  evaluate = evaluate(net, "truth.tsv"),
+  simulate = simulate_expression(nrow(x), ncol(x))
+)
+for (name in names(calls)) {
+  seconds <- system.time(eval(calls[[name]]))[["elapsed"]]
+  if (seconds < 15) seconds <- min(seconds, system.time(eval(calls[[name]]))[["elapsed"]])
+  cat(name, sprintf("%.2f", seconds), "\n")
+}
