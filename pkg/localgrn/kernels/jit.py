@@ -6,7 +6,6 @@ reference counts, which are atomic and would be paid on every inner call.
 
 import functools
 import hashlib
-import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -17,13 +16,14 @@ import numba.extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_COMPILED = ("kernels", "methods", "engine", "context")
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk where a folder is writable."""
-    # numba notices edits to the function's own file only, so the cache's name covers its callees' too.
-    function.__qualname__ += "_" + _digest(Path(inspect.getfile(function)).parent)
+    # numba notices edits to the function's own file only, so the cache's name covers all that it can use.
+    function.__qualname__ += "_" + _digest()
     compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):
         compiled.enable_caching()
@@ -41,9 +41,7 @@ def inlined(function: Function) -> Function:
 
 
 @functools.cache
-def _digest(folder: Path) -> str:
-    sources = (
-        path.read_bytes() for path in sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    )
-    compiled = (source for source in sources if b"kernels.jit" in source or b"numba" in source)
-    return hashlib.sha256(b"".join(compiled)).hexdigest()[:8]
+def _digest() -> str:
+    package = Path(__file__).parents[1]
+    paths = sorted(path for folder in _COMPILED for path in (package / folder).rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:8]
