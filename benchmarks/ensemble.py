@@ -97,6 +97,23 @@ def fresh(_):
         row(name, ours, peer, f"{ours / peer:.2f}x", mean_precision(sets, grnboost2))
 
 
+def weak_spots(data):
+    """Public sets on which `infer` does not lead."""
+    screens = dream4_sets(data, "knockouts")
+    courses = [data / f"dream4/size100/insilico_size100_{number}_timeseries.tsv" for number in range(1, 6)]
+    header("Average precision", "`infer`", "GENIE3, 250 trees", "Ratio")
+    for name, sets in {
+        "DREAM4 knockouts, not told the genes": screens,
+        "DREAM4 knockdowns, not told the genes": dream4_sets(data, "knockdowns"),
+        "DREAM4 time series, as samples": [
+            known._replace(x=lg.read_expression(path)) for known, path in zip(screens, courses, strict=True)
+        ],
+        "`minet_syn50`, undirected": [public_set(data, "minet_syn50")],
+    }.items():
+        ours, peer = mean_precision(sets), mean_precision(sets, partial(genie3, n_trees=250))
+        row(name, ours, peer, f"{ours / peer:.2f}x")
+
+
 def peers(data):
     header("Directed average precision", "GRNBoost2")
     for name, sets in {
@@ -183,4 +200,4 @@ def leave_one_out(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, accuracy, knockouts, fresh, peers, parts, speed, leave_one_out)
+    run_parts(__doc__, accuracy, knockouts, fresh, weak_spots, peers, parts, speed, leave_one_out)
