@@ -54,7 +54,7 @@ def test_a_saved_network_opens_whole(tmp_path, method):
 def test_a_result_of_format_1_still_opens():
     folder = Path(__file__).parent / "format-1"
     network = lg.load(folder / "network.npz")
-    expected = pd.read_csv(folder / "edges.tsv", sep="\t", float_precision="round_trip")
+    expected = pd.read_csv(folder / "edges.tsv", sep="\t")
     pd.testing.assert_frame_equal(network.edges, expected, check_dtype=False)
     assert 0 < len(network.cut(per_gene=1).edges) < len(expected) < len(network.cut(fdr=0.5).edges)
     assert list(network.data.sheet.columns) == ["lab", "treatment", "age"]
