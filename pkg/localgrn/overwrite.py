@@ -11,3 +11,7 @@ def refuse_to_replace(folder: PathLike, names: Iterable[str], force: bool) -> No
     present = [name for name in names if (Path(folder) / name).exists()]
     if present and not force:
         raise InputError(f"{folder} already holds {some(present)}. Choose another folder, or give --force.")
+
+
+def refuse_to_replace_file(path: PathLike, force: bool) -> None:
+    refuse_to_replace(Path(path).parent, [Path(path).name], force)

@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from localgrn.errors import InputError, some
 from localgrn.expression.lists import read_gene_list
+from localgrn.network.exports import arrows_of
 
 if TYPE_CHECKING:
     from localgrn.network.network import Network
@@ -21,10 +20,7 @@ def regulons(network: "Network", regulators: Any = None) -> dict[str, list[str]]
             f"None of the regulators ({some(wanted, 3)}) is among the network's genes "
             f"({some(network.genes, 3)}). Use the same kind of id."
         )
-    arrows = network.edges[["source", "target"]].astype(object).reset_index(drop=True)
-    if not network.directed:
-        backward = arrows.rename(columns={"source": "target", "target": "source"})
-        arrows = pd.concat([arrows, backward]).sort_index(kind="stable")
+    arrows = arrows_of(network.edges, network.directed, None)
     if wanted is not None:
         arrows = arrows[arrows["source"].isin(list(wanted))]
     return {str(source): targets.tolist() for source, targets in arrows.groupby("source")["target"]}

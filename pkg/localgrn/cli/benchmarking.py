@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from localgrn.cli.options import FIGURE_FORMATS, FILE
+
 FOLDER = click.Path(file_okay=False, path_type=Path)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-FIGURE_FORMATS = click.Choice(["png", "svg", "pdf"])
 
 
 @click.command()
@@ -80,12 +80,12 @@ def evaluate(
     """Judge each RESULT (ours, or anyone's edge list) against known edges."""
     from localgrn.benchmark.evaluate import compare
     from localgrn.network.exports import write_table
-    from localgrn.overwrite import refuse_to_replace
+    from localgrn.overwrite import refuse_to_replace_file
 
     if names and not len(results) == len(names) == len(set(names)):
         raise click.UsageError("Give a different --name for each RESULT, or none.")
     for path in filter(None, (output, plot)):
-        refuse_to_replace(path.parent, [path.name], force)
+        refuse_to_replace_file(path, force)
     found = compare(
         dict(zip(names or results, results, strict=True)), symmetric=symmetric or None, **settings
     )

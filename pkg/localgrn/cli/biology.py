@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from localgrn.cli.options import FIGURE_FORMATS, FILE
+
 MODULE_METHODS = ("communities", "components", "hierarchical")
 ROWS_SHOWN = 10
 
@@ -35,9 +36,7 @@ regulators_option = click.option(
     "--neighbours", default=10, help="Measure modularity on this many strongest edges of each gene."
 )
 @click.option("--n-modules", type=int, help="Cut the hierarchy into this many.  [default: by modularity]")
-@click.option(
-    "--figure-format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="Of the heat map."
-)
+@click.option("--figure-format", type=FIGURE_FORMATS, default="png", help="Of the heat map.")
 @click.option("--seed", default=0, help="Seed of the community search.")
 @force_option
 def modules(result: Path, output: Path, figure_format: str, force: bool, **settings: Any) -> None:
@@ -82,9 +81,9 @@ def enrich(result: Path, output: Path, membership: Path | None, force: bool, **s
     from localgrn.biology.modules import read_modules
     from localgrn.network.exports import write_table
     from localgrn.network.network import load
-    from localgrn.overwrite import refuse_to_replace
+    from localgrn.overwrite import refuse_to_replace_file
 
-    refuse_to_replace(output.parent, [output.name], force)
+    refuse_to_replace_file(output, force)
     if membership is not None:
         if settings["groups"] != "communities":
             raise click.UsageError("Give --groups or --modules, not both.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from localgrn.cli.options import FORCE, PATH, RESULT
+from localgrn.cli.options import FIGURE_FORMATS, FORCE, PATH, RESULT
 
 VALUES_SHOWN = 15
 
@@ -17,9 +17,7 @@ _FDR = click.Option(["--fdr"], default=0.05, help="List conditions up to this q-
 @click.command(params=[RESULT, _SAMPLES, _FDR, FORCE])
 @click.argument("genes", nargs=2, metavar="GENE GENE")
 @click.option("-o", "--output", type=PATH, metavar="DIR", help="Write the tables and the scatter here.")
-@click.option(
-    "--figure-format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="Of the scatter."
-)
+@click.option("--figure-format", type=FIGURE_FORMATS, default="png", help="Of the scatter.")
 def explain(
     result: Path,
     genes: tuple[str, str],
@@ -46,11 +44,11 @@ def conditions(result: Path, samples: Path | None, fdr: float, output: Path | No
     """List the edges that are specific to each value in the sample sheet."""
     from localgrn.network.exports import write_table
     from localgrn.network.network import load
-    from localgrn.overwrite import refuse_to_replace
+    from localgrn.overwrite import refuse_to_replace_file
     from localgrn.report.displays import as_text
 
     if output is not None:
-        refuse_to_replace(output.parent, [output.name], force)
+        refuse_to_replace_file(output, force)
     table = load(result).conditions(samples, fdr=fdr)
     if len(table):
         values = (

@@ -12,6 +12,8 @@ from localgrn.expression.options import DUPLICATES, GENES_IN
 from localgrn.parameters import PARAMETERS
 
 PATH = click.Path(path_type=Path, readable=False)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FIGURE_FORMATS = click.Choice(["png", "svg", "pdf"])
 
 READING = [
     click.Option(["--genes-in"], type=click.Choice(GENES_IN), help="Where the table has its genes."),

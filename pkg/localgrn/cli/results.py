@@ -44,13 +44,13 @@ def export(result: Path, output: Path, format: str | None, force: bool) -> None:
 def tree(result: Path, gene: str, figure: Path | None, depth: int, force: bool) -> None:
     """Print a gene's model tree as rules."""
     from localgrn.network.network import load
-    from localgrn.overwrite import refuse_to_replace
+    from localgrn.overwrite import refuse_to_replace_file
 
     fitted = load(result).tree(gene)
     if figure is not None:
         from localgrn.report.style import save_figure
 
-        refuse_to_replace(figure.parent, [figure.name], force)
+        refuse_to_replace_file(figure, force)
         save_figure(fitted.plot(depth), figure)
     click.echo(fitted)
 
@@ -60,13 +60,13 @@ def tree(result: Path, gene: str, figure: Path | None, depth: int, force: bool) 
 def summary(result: Path, figure: Path | None, force: bool) -> None:
     """Print what a run read and found."""
     from localgrn.network.network import load
-    from localgrn.overwrite import refuse_to_replace
+    from localgrn.overwrite import refuse_to_replace_file
 
     network = load(result)
     if figure is not None:
         from localgrn.report.style import notice, save_figure
 
-        refuse_to_replace(figure.parent, [figure.name], force)
+        refuse_to_replace_file(figure, force)
         save_figure(network.plot() if len(network.edges) else notice("No edge passed the cut."), figure)
     click.echo(network.summary)
 

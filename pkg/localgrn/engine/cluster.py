@@ -3,12 +3,12 @@
 import pickle
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from localgrn.arrays import Ints
-from localgrn.engine.job import Work
+from localgrn.engine.job import Work, spans
 from localgrn.engine.progress import Progress
 from localgrn.engine.threads import in_order, serial_blas
 from localgrn.errors import InputError
@@ -67,17 +67,14 @@ class Cluster:
     def map(self, work: Work, start: int, stop: int, floors: Ints) -> Iterator[tuple[Scores, int]]:
         # Long tasks hide the scheduler's cost, but every core needs several.
         step = max(1, min(round(TASK_SECONDS / work.unit_seconds), (stop - start) // (8 * self.cores())))
-        ranges: Iterable[tuple[int, int]] = (
-            (first, min(first + step, stop)) for first in range(start, stop, step)
-        )
 
         def submit(units: tuple[int, int]) -> Any:
             return self._client.submit(_do, self._token, work.name, *units, floors.copy(), pure=False)
 
         try:
-            for scores in in_order(submit, ranges, lambda: 4 * self.cores()):
-                start = min(start + step, stop)
-                yield scores, start
+            results = in_order(submit, spans(start, stop, step), lambda: 4 * self.cores())
+            for scores, (_, end) in zip(results, spans(start, stop, step), strict=True):
+                yield scores, end
         except (distributed.KilledWorker, distributed.client.FutureCancelledError, OSError) as error:
             raise InputError(
                 f"The cluster could not finish a block ({error}). Check that the scheduler is up and that the "

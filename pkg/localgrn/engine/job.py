@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from localgrn.methods.base import Block, Method, Scores, Tile, join
 BLOCK_SECONDS, _LONGEST_BLOCK = 0.02, 0.3
 _MOST_TILE_SIDE, _MOST_TARGETS = 512, 32
 _SHUFFLED_SOURCES, _MOST_SHUFFLED = 256, 96
+
+
+def spans(start: int, stop: int, step: int) -> Iterator[tuple[int, int]]:
+    """Cut a range of units into tasks."""
+    return ((first, min(first + step, stop)) for first in range(start, stop, step))
 
 
 def _targets_at_once(method: Method) -> int:

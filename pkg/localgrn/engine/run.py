@@ -10,7 +10,7 @@ import numpy as np
 
 from localgrn.arrays import Floats, Ints
 from localgrn.engine.checkpoint import Checkpoint
-from localgrn.engine.job import BLOCK_SECONDS, RealWork, ShuffledWork, Work
+from localgrn.engine.job import BLOCK_SECONDS, RealWork, ShuffledWork, Work, spans
 from localgrn.engine.machine import usable_memory
 from localgrn.engine.progress import Progress, Stage, memory
 from localgrn.engine.significance import Chance, Comparison, Counts
@@ -143,8 +143,9 @@ class Engine:
             step = max(
                 1, min(int(BLOCK_SECONDS / 4 / work.unit_seconds), (stop - start) // (2 * self.threads.count))
             )
-            ranges = ((first, min(first + step, stop)) for first in range(start, stop, step))
-            results = self.threads.map(lambda units: (work.do(*units, floors), units[1]), ranges)
+            results = self.threads.map(
+                lambda units: (work.do(*units, floors), units[1]), spans(start, stop, step)
+            )
         for scores, end in results:
             stage.advance(end - start)
             start = end

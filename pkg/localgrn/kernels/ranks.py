@@ -48,6 +48,12 @@ def untied(ranks: Ranks) -> Bools:
     return distinct
 
 
+def untied_and_complete(ranks: Ranks) -> Bools:
+    """For each gene, whether it has neither a tie nor a gap."""
+    plain: Bools = untied(ranks) & (ranks.below >= 0).all(axis=1)
+    return plain
+
+
 def midranks(ranks: Ranks) -> Floats:
     """Ranks from 1, with ties sharing their mean and NaN at gaps."""
     return np.where(ranks.below < 0, np.nan, (ranks.below + ranks.through + 1) / 2)

@@ -60,9 +60,9 @@ def write_export(
     elif format == "tsv":
         write_table(edges, path, separator=separator)
     elif format == "gmt":
-        _write_gmt(_arrows(edges, directed, regulators), path, directed)
+        _write_gmt(arrows_of(edges, directed, regulators), path, directed)
     else:
-        arrows = _arrows(edges, directed, regulators)
+        arrows = arrows_of(edges, directed, regulators)
         weights = _positive(arrows["score"].to_numpy(float))
         if format == "dream":
             write_table(arrows.assign(score=weights / weights.max(initial=0.0)), path, header=False)
@@ -104,7 +104,7 @@ def score_matrix(
             f"A score matrix of {len(sources):,} x {len(targets):,} is past the limit of "
             f"{MOST_MATRIX_CELLS:,} cells. Export the edges as tsv, or rerun with --regulators."
         )
-    arrows = _arrows(edges, directed, regulators)
+    arrows = arrows_of(edges, directed, regulators)
     rows, columns = (
         axis.get_indexer(pd.Index(arrows[end])) for axis, end in ((sources, "source"), (targets, "target"))
     )
@@ -122,7 +122,7 @@ def _nodes(edges: pd.DataFrame, genes: Sequence[str], regulators: Collection[str
     return nodes if regulators is None else nodes.assign(regulator=nodes["name"].isin(list(regulators)))
 
 
-def _arrows(edges: pd.DataFrame, directed: bool, regulators: Collection[str] | None) -> pd.DataFrame:
+def arrows_of(edges: pd.DataFrame, directed: bool, regulators: Collection[str] | None) -> pd.DataFrame:
     """Give an undirected edge once for each end that may be a source, in neighbouring rows."""
     arrows = edges[["source", "target", "score"]]
     if directed:

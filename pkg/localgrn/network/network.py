@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from localgrn.network.folder import write_folder
 from localgrn.network.result import Cut, Result
 from localgrn.network.selection import as_frame, select_pairs, with_contexts, without_context
 from localgrn.network.summary import counted, summarise, unresolved
-from localgrn.overwrite import refuse_to_replace
+from localgrn.overwrite import refuse_to_replace_file
 from localgrn.parameters import checked
 
 if TYPE_CHECKING:
@@ -237,7 +236,7 @@ class Network:
 
     def report(self, path: PathLike, samples: Any = None, force: bool = False) -> None:
         """Write the page that `save` writes as report.html, optionally with another sample sheet."""
-        refuse_to_replace(Path(path).parent, [Path(path).name], force)
+        refuse_to_replace_file(path, force)
         page = self._page(samples)
         with whole_file(path) as scratch:
             scratch.write_bytes(page)
@@ -264,7 +263,7 @@ class Network:
         """Write the edges for another program, by default in the format that the file's ending names."""
         from localgrn.network.exports import write_export
 
-        refuse_to_replace(Path(path).parent, [Path(path).name], force)
+        refuse_to_replace_file(path, force)
         edges = self.candidates if format == "matrix" else self.edges
         about = {"method": self.method, "summary": self.summary}
         write_export(

@@ -26,13 +26,17 @@ def what_was_read(data: Dataset) -> str:
     return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}."
 
 
-def what_was_dropped(data: Dataset) -> list[str]:
+def dropped_by_reason(data: Dataset) -> dict[str, list[str]]:
     by_reason = defaultdict(list)
     for gene, reason in data.dropped.items():
         by_reason[reason].append(gene)
+    return by_reason
+
+
+def what_was_dropped(data: Dataset) -> list[str]:
     return [
         f"Dropped {counted(len(genes), 'gene')} ({reason}): {some(genes)}."
-        for reason, genes in by_reason.items()
+        for reason, genes in dropped_by_reason(data).items()
     ]
 
 
@@ -61,7 +65,7 @@ def _criterion(result: Result, cut: Cut) -> str:
         return f" with a score of at least {cut.min_score:.6g}."
     if result.test == "fixed":
         return f". {result.rule}"
-    how = f"{_rounds(result.chance.rounds)}" if result.chance else "Benjamini-Yekutieli"
+    how = _rounds(result.chance.rounds) if result.chance else "Benjamini-Yekutieli"
     return f" at a false discovery rate of {cut.fdr:g} ({how})."
 
 

@@ -1,7 +1,6 @@
 """report.html: one offline page. Every run writes it, so it draws its own SVG and loads no plotting library."""
 
 from base64 import b64decode, b64encode
-from collections import defaultdict
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +16,7 @@ from localgrn.errors import some
 from localgrn.methods.registry import title_of
 from localgrn.network.result import Cut, Result
 from localgrn.network.selection import Selection, as_frame
+from localgrn.network.summary import dropped_by_reason
 from localgrn.report import layout
 from localgrn.report.layout import clipped
 from localgrn.report.methods_text import methods_text
@@ -79,9 +79,10 @@ def _template() -> Template:
 
 def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]:
     data, rows = result.data, selection.rows[selection.passed]
-    dropped = defaultdict(list)
-    for gene, reason in data.dropped.items():
-        dropped[reason].append(clipped(gene, LONGEST_NAME))
+    dropped = [
+        (reason, some((clipped(gene, LONGEST_NAME) for gene in genes), DROPPED_NAMED))
+        for reason, genes in dropped_by_reason(data).items()
+    ]
     patterns = None
     if "pattern" in result.pairs:
         codes = result.pairs["pattern"][rows]
@@ -94,7 +95,7 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
         "n_edges": len(rows),
         "patterns": patterns,
         "summary": summary.split("\n")[: MOST_LISTED // 10],
-        "dropped": [(reason, some(genes, DROPPED_NAMED)) for reason, genes in dropped.items()][:20],
+        "dropped": dropped[:20],
         "settings": result.parameters | result.versions | {"input checksum": data.checksum},
     }
 

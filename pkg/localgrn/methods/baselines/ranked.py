@@ -8,7 +8,7 @@ from localgrn.arrays import Bools, Floats, Ints
 from localgrn.expression.dataset import Dataset
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.kendall import Tally, concordance, new_tally, tau
-from localgrn.kernels.ranks import Ranks, midranks, rank, untied
+from localgrn.kernels.ranks import Ranks, midranks, rank, untied_and_complete
 from localgrn.methods.base import Block, Method, Tile, fewest_shared
 from localgrn.methods.baselines.linear import Pearson
 
@@ -78,7 +78,7 @@ class Kendall(Method):
         super().__init__(data)
         self.pair_seconds = 3e-9 * self.n_samples * (1 + self.n_samples / 5000)
         self.ranks = rank(data.values)
-        self.untied = untied(self.ranks) & (self.ranks.below >= 0).all(axis=1)
+        self.untied = untied_and_complete(self.ranks)
 
     def score(self, block: Block) -> Tile:
         taus = np.full((len(block.targets), len(block.sources)), np.nan)

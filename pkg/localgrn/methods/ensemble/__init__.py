@@ -1,1 +1,1 @@
-"""The ensemble behind `infer`, and REGNET on subsamples."""
+"""The ensemble behind `infer`."""

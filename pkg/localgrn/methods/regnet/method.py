@@ -7,7 +7,7 @@ import numpy as np
 from localgrn.arrays import Floats, Ints
 from localgrn.expression.dataset import Dataset
 from localgrn.kernels.kendall import exact_table, new_tally
-from localgrn.kernels.ranks import fill_gaps, rank, untied
+from localgrn.kernels.ranks import fill_gaps, rank, untied_and_complete
 from localgrn.methods.base import Block, Columns, Method, Scores, join, select
 from localgrn.methods.regnet.forest import Findings, Tests, find_top_splits, fit_trees, new_findings
 from localgrn.methods.regnet.splitting import Predictors, tabulate
@@ -27,7 +27,7 @@ class Regnet(Method):
         observed = data.values if data.regulators is None else data.values[self.sources]
         ranks = rank(observed)
         self.below, self.through = ranks.below, ranks.through
-        self.untied = untied(ranks) & (self.below >= 0).all(axis=1)
+        self.untied = untied_and_complete(ranks)
         self.has_gaps = bool((self.below < 0).any())
         filled = fill_gaps(observed)
         self.predictors = tabulate(filled, rank(filled).below if self.has_gaps else self.below)
