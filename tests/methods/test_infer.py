@@ -143,6 +143,13 @@ def test_regnet_rounds_outrank_one_tree():
         lg.regnet(simulation.expression, rounds=3, paper=True)
 
 
+def test_the_report_describes_the_score_of_rounds(tmp_path):
+    lg.regnet(related(40, 8, 0), rounds=6, progress=False).report(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "over 6 model trees for each gene" in page
+    assert "Kendall" not in page
+
+
 @pytest.mark.parametrize(
     "method", [lg.infer, lg.regnet, lg.dbomm, lambda x, **k: lg.regnet(x, rounds=2, **k)]
 )

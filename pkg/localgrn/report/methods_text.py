@@ -42,6 +42,11 @@ def methods_text(
         sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
     if parameters.get("score") == "likelihood":
         sentences.append("The score is the log-likelihood ratio of the joint mixture to the two genes apart.")
+    elif rounds := parameters.get("rounds"):
+        sentences.append(
+            "The score is the geometric mean of a source's squared slope and of the variance that its splits "
+            f"remove, over {counted(rounds, 'model tree')} for each gene, grown on subsamples."
+        )
     elif entry:
         sentences.append(f"The score is {entry.score}.")
     sentences.append(_cut(result, cut))
