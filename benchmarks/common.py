@@ -35,10 +35,12 @@ class Known(NamedTuple):
 
 
 def public_set(data, name):
-    folder = data / FOLDERS[name]
+    return known_set(data / FOLDERS[name], directed=name not in ("c3net400", "minet_syn50"))
+
+
+def known_set(folder, directed=True):
     regulators = folder / "regulators.txt"
-    x = lg.read_expression(next(folder.glob("expression.tsv*")))
-    directed = name not in ("c3net400", "minet_syn50")
+    x = lg.read_expression(next(folder.glob("expression.tsv*")), genes_in="columns")
     return Known(x, folder / "truth.tsv", regulators if regulators.exists() else None, directed)
 
 

@@ -15,6 +15,7 @@ from common import (
     QUIET,
     dream4_sets,
     header,
+    known_set,
     public_set,
     row,
     run_parts,
@@ -91,14 +92,33 @@ def fresh(_):
         "No hubs": {"hubs": False},
         "No hubs, every gene may regulate": {"hubs": False, "n_regulators": 100},
         "Hubs, 30% conditional edges, 50% noise": {"conditional": 0.3, "noise": 0.5},
+        "Hubs, bulk counts": {"counts": "bulk"},
+        "Hubs, sparse counts": {"counts": "sparse"},
     }.items():
         sets = [simulated(100, 100, seed=seed, **settings) for seed in (101, 102, 103)]
         ours, peer = mean_precision(sets), mean_precision(sets, partial(genie3, n_trees=250))
         row(name, ours, peer, f"{ours / peer:.2f}x", mean_precision(sets, grnboost2))
 
 
-def weak_spots(data):
-    """Public sets on which `infer` does not lead."""
+def unseen(data):
+    """Each folder in DIR/unseen holds sets of one kind. GENIE3 takes long, so its ranking is kept with each set."""
+
+    def peer(folder):
+        known, kept = known_set(folder), folder / "genie3.tsv"
+        if not kept.exists():
+            genie3(known, n_trees=250).edges[["source", "target", "score"]].to_csv(
+                kept, sep="\t", index=False
+            )
+        return known.judge(pd.read_csv(kept, sep="\t")).average_precision
+
+    header("Data", "Sets", "`infer`", "GENIE3, 250 trees", "Ratio")
+    for kind in sorted((data / "unseen").iterdir()):
+        folders = sorted(kind.iterdir())
+        ours, theirs = mean_precision(map(known_set, folders)), float(np.mean(list(map(peer, folders))))
+        row(kind.name, len(folders), ours, theirs, f"{ours / theirs:.2f}x")
+
+
+def other_designs(data):
     screens = dream4_sets(data, "knockouts")
     courses = [data / f"dream4/size100/insilico_size100_{number}_timeseries.tsv" for number in range(1, 6)]
     header("Average precision", "`infer`", "GENIE3, 250 trees", "Ratio")
@@ -109,6 +129,7 @@ def weak_spots(data):
             known._replace(x=lg.read_expression(path)) for known, path in zip(screens, courses, strict=True)
         ],
         "`minet_syn50`, undirected": [public_set(data, "minet_syn50")],
+        "`c3net400`, undirected": [public_set(data, "c3net400")],
     }.items():
         ours, peer = mean_precision(sets), mean_precision(sets, partial(genie3, n_trees=250))
         row(name, ours, peer, f"{ours / peer:.2f}x")
@@ -126,13 +147,17 @@ def peers(data):
 def parts(data):
     groups = {"DREAM4": dream4_sets(data)}
     groups |= {f"`{name}`": [public_set(data, name)] for name in ("ecoli_m3d", "ecoli_precise", "syntren300")}
-    groups["Fresh, no hubs"] = [simulated(100, 100, hubs=False, seed=seed) for seed in (101, 102, 103)]
+    groups["`ecoli_m3d`, no list"] = [public_set(data, "ecoli_m3d")._replace(regulators=None)]
+    groups["Knockouts, not told"] = dream4_sets(data, "knockouts")
+    groups["Simulated, all regulate"] = [
+        simulated(100, 100, hubs=False, n_regulators=100, seed=seed) for seed in (101, 102, 103)
+    ]
     credit = ensemble.Subsampler.credit
     remembered = {}
 
     def credit_once(view, genes, targets):
         """The trees do not depend on the recipe, so grow them once."""
-        key = (hash(view.values[:20].tobytes()), genes.tobytes())
+        key = (hash(view.values[:20].tobytes()), view.rounds.regulators.shape, genes.tobytes())
         if key not in remembered:
             remembered[key] = credit(view, genes, targets)
         return remembered[key]
@@ -194,10 +219,11 @@ def leave_one_out(data):
         return set(zip(edges["source"], edges["target"], strict=True))
 
     whole = strongest(known.x)
+    extremes = (((known.x - known.x.mean()) / known.x.std()) ** 4).sum(axis=1).nlargest(3).index
     header("Sample left out", "Of the 500 strongest edges, kept")
-    for sample in known.x.index[::200]:
+    for sample in [*known.x.index[::200], *extremes]:
         row(sample, f"{len(whole & strongest(known.x.drop(index=sample))) / 500:.1%}")
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, accuracy, knockouts, fresh, weak_spots, peers, parts, speed, leave_one_out)
+    run_parts(__doc__, accuracy, knockouts, fresh, unseen, other_designs, peers, parts, speed, leave_one_out)

@@ -67,8 +67,8 @@ localgrn infer
     <help><![CDATA[
 **What it does**
 
-Infers a directed gene network, and says in which samples each edge holds. It joins model trees (as in REGNET) and
-forward selection on subsamples with the mixture scores of DBoMM. Start here unless you need one published method.
+Infers a directed gene network, and says in which samples each edge holds. It joins model trees (as in REGNET) on
+subsamples with the mixture scores of DBoMM and correlations. Start here unless you need one published method.
 A list of regulators makes the run faster and the directions more reliable.
 
 @HELP_INPUT@

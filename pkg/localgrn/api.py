@@ -55,7 +55,7 @@ def infer(
 ) -> "Network":
     """Infer a directed network. This is the recommended method.
 
-    It joins model trees and forward selection on subsamples with DBoMM scores. Each edge has a sign, the share
+    It joins model trees on subsamples with DBoMM scores and correlations. Each edge has a sign, the share
     of subsamples that support it, a q-value and a context.
 
     Args:

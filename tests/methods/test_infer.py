@@ -8,7 +8,7 @@ import slow_twins
 from localgrn.expression.prepare import prepare
 from localgrn.kernels.ranks import standardise
 from localgrn.kernels.simd import aligned_zeros
-from localgrn.methods.ensemble import evening
+from localgrn.methods.ensemble import method as ensemble
 from localgrn.methods.regnet import forward, subsamples
 from localgrn.methods.regnet.splitting import tabulate
 from made_up import MARGINALS, edge, frame, independent, related, switched
@@ -54,16 +54,6 @@ def test_slope_credit_is_that_of_the_tree_on_each_subsample():
     np.testing.assert_allclose(credit[subsamples.SLOPES, 0], expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
-def test_evening_shrinks_each_axis_and_its_sketch_comes_close(monkeypatch, shape):
-    values = standardise(related(*shape, 0).to_numpy().T + 3 * np.random.default_rng(0).normal(size=shape[0]))
-    u, s, v = np.linalg.svd(values, full_matrices=False)
-    expected = standardise((u * s / np.sqrt(s**2 + np.mean(s**2))) @ v)
-    np.testing.assert_allclose(evening.evened(values, values), expected, atol=1e-8)
-    monkeypatch.setattr(evening, "MOST_AXES", 39)
-    assert np.corrcoef(evening.evened(values, values).ravel(), expected.ravel())[0, 1] > 0.95
-
-
 @pytest.mark.parametrize("hubs", [True, False])
 def test_infer_outranks_its_parts_and_points_the_right_way(hubs):
     simulation = lg.simulate(60, 120, hubs=hubs, seed=11)
@@ -81,6 +71,23 @@ def test_infer_outranks_its_parts_and_points_the_right_way(hubs):
     assert known["stability"].median() > 2 * network.edges["stability"].median()
     assert network.edges["q_value"].max() <= 0.05
     assert network.edges["score"].is_monotonic_decreasing
+
+
+def test_competition_shows_direction_without_hubs(monkeypatch):
+    simulation = lg.simulate(80, 200, hubs=False, n_regulators=80, seed=12)
+    full = precision_of(lg.infer(simulation.expression, progress=False), simulation)
+    monkeypatch.setattr(ensemble, "RECIPE", ensemble.Recipe(competition=False))
+    assert full > 1.2 * precision_of(lg.infer(simulation.expression, progress=False), simulation)
+
+
+def test_a_faulty_sample_does_not_take_over_the_ranking():
+    simulation = lg.simulate(80, 100, seed=13)
+    spoilt = simulation.expression.copy()
+    spoilt.iloc[0] += np.random.default_rng(0).normal(0, 6, 80)
+    clean, faulty = (
+        precision_of(lg.infer(x, progress=False), simulation) for x in (simulation.expression, spoilt)
+    )
+    assert faulty > 0.8 * clean
 
 
 def test_infer_rarely_reports_independent_genes():
@@ -118,6 +125,13 @@ def test_knockouts_show_direction():
     assert len(lg.infer(x, samples=sheet, perturbed="none", progress=False).edges) < 10
     with pytest.raises(lg.InputError, match="day names no gene"):
         lg.infer(x, samples=sheet, perturbed="day")
+
+
+def test_unnamed_knockouts_still_lead_the_ranking():
+    x, _ = knockout_screen(1)
+    top = lg.infer(x, keep_all=True, progress=False).edges.head(30)
+    true = set(zip(x.columns[::2], x.columns[1::2], strict=True))
+    assert len(true & set(zip(top["source"], top["target"], strict=True))) >= 20
 
 
 def test_a_column_of_gene_names_alone_is_not_taken_for_knockouts():

@@ -71,7 +71,7 @@ R_BASELINES = ("genenet", "simone", "g1dbn", "mclust", "genie3")
 METHODS = {
     "infer": Entry(
         "infer",
-        "the joint support of model trees and forward selection on subsamples and of DBoMM, over the target's mean",
+        "the joint support of model trees on subsamples, DBoMM and correlations, over the target's mean",
         "ensemble.method.Ensemble",
         signed=False,
         contexts=True,

@@ -1,7 +1,7 @@
 #' Infer a gene network
 #'
-#' `infer()` is the recommended method. It joins model trees and forward selection on subsamples with DBoMM
-#' scores, and gives directed edges. `regnet()` fits one M5' model tree for each gene, and `dbomm()` a
+#' `infer()` is the recommended method. It joins model trees on subsamples with DBoMM scores and
+#' correlations, and gives directed edges. `regnet()` fits one M5' model tree for each gene, and `dbomm()` a
 #' Gaussian mixture for each pair; their edges are undirected.
 #'
 #' @param x Genes in rows and samples in columns: a matrix, a sparse `Matrix`, a data frame with row names or

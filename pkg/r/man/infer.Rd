@@ -121,8 +121,8 @@ apply only when given.}
 A \link{localgrn_network}.
 }
 \description{
-\code{infer()} is the recommended method. It joins model trees and forward selection on subsamples with DBoMM
-scores, and gives directed edges. \code{regnet()} fits one M5' model tree for each gene, and \code{dbomm()} a
+\code{infer()} is the recommended method. It joins model trees on subsamples with DBoMM scores and
+correlations, and gives directed edges. \code{regnet()} fits one M5' model tree for each gene, and \code{dbomm()} a
 Gaussian mixture for each pair; their edges are undirected.
 }
 \examples{

@@ -8,17 +8,15 @@ from localgrn.kernels.ranks import standardise
 MOST_AXES = 1500
 
 
-def evened(values: Floats, normal: Floats) -> Floats:
-    """Shrink each principal axis by sqrt(m / (v + m)), where v is its variance and m the mean of those.
+def evened(standardised: Floats) -> Floats:
+    """Shrink each principal axis by sqrt(h / (v + h)), where v is its variance and h half the mean of those.
 
-    Correlation in this view is close to a shrunken partial correlation. The view starts halfway between the
-    values and their normal scores, so that an extreme sample counts without taking over.
+    Correlation in this view is close to a shrunken partial correlation.
     """
-    blend = standardise(standardise(values) + normal)
-    gaps = np.isnan(blend)
-    blend[gaps] = 0
-    wide = blend if blend.shape[0] <= blend.shape[1] else blend.T
-    mean = np.vdot(blend, blend) / len(wide)
+    gaps = np.isnan(standardised)
+    view = np.where(gaps, 0, standardised)
+    wide = view if view.shape[0] <= view.shape[1] else view.T
+    half = np.vdot(view, view) / len(wide) / 2
     if len(wide) <= MOST_AXES:
         variances, axes = np.linalg.eigh(wide @ wide.T)
     else:  # The leading axes, from a random sketch. The others are left as the last of these is.
@@ -27,7 +25,7 @@ def evened(values: Floats, normal: Floats) -> Floats:
         projected = basis.T @ wide
         variances, rotation = np.linalg.eigh(projected @ projected.T)
         axes = basis @ rotation
-    removed = 1 - np.sqrt((variances[0] + mean) / (variances + mean))
+    removed = 1 - np.sqrt((variances[0] + half) / (variances + half))
     wide -= (axes * removed) @ (axes.T @ wide)
-    blend[gaps] = np.nan
-    return standardise(blend)
+    view[gaps] = np.nan
+    return standardise(view)

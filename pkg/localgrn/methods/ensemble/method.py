@@ -5,63 +5,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
+from localgrn.arrays import Bools, Floats
 from localgrn.expression.dataset import Dataset
-from localgrn.kernels.ranks import fill_gaps, normal_scores, rank, standardise
-from localgrn.methods.base import Block, Columns, Method, Scores, Tile
-from localgrn.methods.dbomm.regularised import Dbomm
+from localgrn.kernels.ranks import normal_scores, rank, standardise
+from localgrn.methods.base import Block, Columns, Method, Scores
+from localgrn.methods.ensemble import neighbours, regulators
+from localgrn.methods.ensemble.competition import CANDIDATES, Competition
 from localgrn.methods.ensemble.evening import evened
-from localgrn.methods.ensemble.perturbations import Perturbations, find_perturbations
+from localgrn.methods.ensemble.evidence import Evidence
+from localgrn.methods.ensemble.perturbations import find_perturbations
 from localgrn.methods.regnet.method import Regnet
-from localgrn.methods.regnet.subsamples import FORWARD, SLOPES, SPLITS, SUPPORT, Subsampler, draw_rounds
+from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, Subsampler, draw_rounds
 
 ROUNDS = 48
-"""In each of the two views."""
-NEIGHBOURS = 20
-LEADS_NOTHING = 0.3
-"""Added to the number of targets that a source leads for, so that no source is ruled out."""
+WINNING_FACTOR = 4
+"""What a sure place among the target's regulators multiplies a score by, and divides its reverse by."""
 _CHUNK_CELLS = 1 << 21
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The parts in use. Users get them all; the benchmarks leave one out at a time."""
+    """The weight of each credit, and the later steps. The benchmarks leave out one at a time."""
 
-    plain_trees: bool = True
-    evened_trees: bool = True
-    forward: bool = True
-    correlation: bool = True
-    dbomm: bool = True
+    splits: int = 1
+    slopes: int = 1
+    dbomm: int = 1
+    correlation: int = 2
+    tails: int = 1
+    evened_tails: int = 1
     neighbours: bool = True
+    abundance: bool = True
+    competition: bool = True
     hubs: bool = True
     entropy: bool = True
+    background: bool = True
 
 
 RECIPE = Recipe()
-
-
-class Evidence(Method):
-    """What the cut rests on: DBoMM's score or, on the same scale, the response to a perturbation."""
-
-    def __init__(self, data: Dataset, perturbations: Perturbations | None) -> None:
-        super().__init__(data)
-        self.dbomm, self.values, self.perturbations = Dbomm(data), data.values, perturbations
-        self.pair_seconds = self.dbomm.pair_seconds
-
-    def parts(self, block: Block) -> tuple[Floats, Floats | None]:
-        mixtures = self.dbomm.score(block).values
-        if self.perturbations is None:
-            return mixtures, None
-        z = self.perturbations.z_scores(block.targets, self.values[block.targets])
-        if block.orders is None:
-            return mixtures, self.perturbations.responses(z, block.sources)
-        return mixtures, self.perturbations.chance_responses(z, block.sources, block.orders)
-
-    def joined(self, mixtures: Floats, responses: Floats | None) -> Floats:
-        return mixtures if responses is None else np.fmax(mixtures, responses**2 - math.log(self.n_samples))
-
-    def score(self, block: Block) -> Tile:
-        return Tile(self.joined(*self.parts(block)))
 
 
 def _relative(credit: Floats) -> Floats:
@@ -70,18 +50,9 @@ def _relative(credit: Floats) -> Floats:
     return 1 + credit / np.where(mean > 0, mean, 1)
 
 
-def entropy_power(values: Floats) -> Floats:
-    """Near 1 for a Gaussian gene and less for any other, by Vasicek's estimate from the sorted values.
-
-    Saturating regulation makes a target less Gaussian than its regulator (Janzing et al. 2012).
-    """
-    ordered = np.sort(standardise(fill_gaps(values)), axis=1)
-    n = ordered.shape[1]
-    places, reach = np.arange(n), round(math.sqrt(n))
-    spans = ordered[:, np.minimum(places + reach, n - 1)] - ordered[:, np.maximum(places - reach, 0)]
-    entropy = np.log(n / (2 * reach) * np.maximum(spans, 1e-3)).mean(axis=1)
-    power: Floats = np.exp(2 * entropy) / (2 * math.pi * math.e)
-    return power
+def _units(view: Floats) -> Floats:
+    """Rows whose products are correlations. A gap counts as the gene's mean."""
+    return (standardise(np.nan_to_num(view)) / math.sqrt(view.shape[1])).astype(np.float32)
 
 
 class Ensemble(Method):
@@ -92,16 +63,16 @@ class Ensemble(Method):
         super().__init__(data)
         self.recipe = RECIPE
         self.evidence, self.whole = Evidence(data, find_perturbations(data, perturbed)), Regnet(data)
-        self.priors = entropy_power(data.values[self.sources]) ** (2 * self.recipe.entropy)
-        normal = normal_scores(rank(data.values))
-        even = evened(data.values, normal)
-        self.plain = Subsampler(
-            normal, self.sources, draw_rounds(data, self.sources, ROUNDS, seed), linear=False
-        )
-        self.even = Subsampler(even, self.sources, draw_rounds(data, self.sources, ROUNDS, seed, "evened"))
-        self.unit = np.nan_to_num(self.even.values) / np.float32(math.sqrt(self.n_samples))
-        size = self.plain.rounds.samples.shape[1]
-        self.pair_seconds = self.evidence.pair_seconds + 2 * ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
+        self.entropy = regulators.entropy_power(data.values[self.sources])
+        self.abundance = regulators.abundance(data.values)[self.sources]
+        rounds = draw_rounds(data, self.sources, ROUNDS, seed)
+        self.trees = Subsampler(normal_scores(rank(data.values)), self.sources, rounds)
+        plain = standardise(data.values)
+        self.plain, self.even = _units(plain), _units(evened(plain))
+        # A cube leaves little but a source's most extreme samples, such as one in which it was knocked out.
+        self.tails, self.even_tails = (_units(view[self.sources] ** 3) for view in (self.plain, self.even))
+        size = rounds.samples.shape[1]
+        self.pair_seconds = self.evidence.pair_seconds + ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
 
     def extra_bytes(self) -> int:
         return self.n_genes * (34 * len(self.sources) + 40 * self.n_samples)
@@ -117,36 +88,37 @@ class Ensemble(Method):
 
     def score(self, block: Block) -> Scores:
         """Everything that one target's row needs, as targets x sources."""
-        block = block._replace(sources=self.sources, limits=np.full(len(block.targets), len(self.sources)))
-        is_self = block.targets[:, None] == self.sources
+        targets = block.targets
+        block = block._replace(sources=self.sources, limits=np.full(len(targets), len(self.sources)))
+        is_self = targets[:, None] == self.sources
         mixtures, responses = self.evidence.parts(block)
-        plain, even = (
-            view.credit(block.targets, view.values[block.targets]) for view in (self.plain, self.even)
-        )
-        likeness = (self.unit[block.targets] @ self.unit.T) ** 2
-        likeness[np.arange(len(likeness)), block.targets] = 0
-        parts = {
-            "plain_trees": plain[SPLITS],
-            "evened_trees": even[SPLITS] + even[SLOPES],
-            "forward": even[FORWARD],
-            "correlation": likeness[:, self.sources],
+        trees = self.trees.credit(targets, self.trees.values[targets])
+        likeness = (self.even[targets] @ self.even.T) ** 2
+        likeness[np.arange(len(targets)), targets] = 0
+        credits = {
+            "splits": trees[SPLITS],
+            "slopes": trees[SLOPES],
             "dbomm": self._above_background(np.where(is_self, np.nan, mixtures)),
+            "correlation": likeness[:, self.sources],
+            "tails": (self.plain[targets] @ self.tails.T) ** 2 * ~is_self,
+            "evened_tails": (self.even[targets] @ self.even_tails.T) ** 2 * ~is_self,
         }
-        factors = [credit for name, credit in parts.items() if getattr(self.recipe, name)]
+        parts = {name: _relative(credit) for name, credit in credits.items()}
+        weights = [getattr(self.recipe, name) for name in parts]
+        merit = np.exp(np.average(np.log(list(parts.values())), axis=0, weights=weights))
         evidence = np.where(is_self, np.nan, self.evidence.joined(mixtures, responses))
-        merit = np.exp(np.mean([np.log(_relative(factor)) for factor in factors], axis=0))
-        tables = {
+        tables: Columns = {
             "merit": np.where(np.isnan(evidence), 0, merit).astype(np.float32),
             "evidence": evidence.astype(np.float32),
-            # Mostly DBoMM, which unlike a tree does not pick one winner among genes that are nearly the same.
-            "votes": (_relative(self._above_background(evidence)) ** 3 * _relative(plain[SPLITS])).astype(
-                np.float32
-            ),
-            "stability": np.rint(50 * (plain[SUPPORT] + even[SUPPORT])).astype(np.uint8),
+            # Mostly a correlation, which unlike a tree picks no winner among genes that are nearly the same.
+            "votes": (parts["tails"] ** 3 * parts["splits"] * parts["slopes"]).astype(np.float32),
+            "stability": np.rint(100 * trees[SUPPORT]).astype(np.uint8),
         }
+        tables["neighbours"], tables["likeness"] = neighbours.nearest(likeness)
         if responses is not None:
-            tables["response"] = np.nan_to_num((1 + responses**2) / 2, nan=1).astype(np.float32) ** 2
-        return Scores({}, tables | self._neighbours(likeness) | self.whole.top_splits(block.targets))
+            tables["response"] = np.nan_to_num((1 + responses**2) / 2, nan=1).astype(np.float32)
+            tables["votes"] *= tables["response"]
+        return Scores({}, tables | self.whole.top_splits(targets))
 
     def _above_background(self, mixtures: Floats) -> Floats:
         """How far each source stands above the target's mean. The root makes a score proportional to r."""
@@ -155,34 +127,13 @@ class Ensemble(Method):
         above: Floats = np.fmax(strength - np.nansum(strength, axis=1, keepdims=True) / scored, 0)
         return above
 
-    def _neighbours(self, likeness: Floats) -> Columns:
-        count = min(NEIGHBOURS, self.n_genes - 1)
-        nearest = np.sort(np.argpartition(likeness, -count, axis=1)[:, -count:], axis=1)
-        return {
-            "neighbours": nearest.astype(np.int32),
-            "likeness": np.take_along_axis(likeness, nearest, axis=1),
-        }
-
     def combine(self, scores: Scores, per_gene: int | None) -> Scores:
-        tables = scores.aside
-        merit, evidence = tables.pop("merit"), tables.pop("evidence")
-        step = max(1, _CHUNK_CELLS // len(self.sources))
-        chunks = [slice(start, start + step) for start in range(0, self.n_genes, step)]
-        led = self._targets_led(tables.pop("votes"))
-        # Leading for many targets marks a gene as a regulator. A short list of regulators has said that already.
-        weights = (led / led.mean()) ** (0.5 * (len(self.sources) / self.n_genes) ** 2 * self.recipe.hubs)
-        # A neighbour that leads for others may be the target's regulator rather than its sibling.
-        siblings = np.ones(self.n_genes, np.float32) * self.recipe.neighbours
-        siblings[self.sources] *= (LEADS_NOTHING / led) ** 2
-        final = np.empty_like(merit)
-        for rows in chunks:
-            neighbours = tables["neighbours"][rows]
-            shared = self._with_neighbours(
-                merit, rows, neighbours, tables["likeness"][rows] * siblings[neighbours]
-            )
-            shared /= np.maximum(shared.mean(axis=1, keepdims=True), 1e-9)
-            final[rows] = shared * weights * (tables["response"][rows] if "response" in tables else 1)
-        del merit
+        tables, normal = scores.aside, _units(self.trees.values)
+        hubs = self._hub_weights(tables.pop("votes"), normal)
+        final, evidence = self._shared_merit(tables), tables.pop("evidence")
+        if self.recipe.competition:
+            self._compete(final, (normal, self.even))
+        final *= hubs
         targets, places = np.nonzero(_among_strongest(final, per_gene) & ~np.isnan(evidence))
         pairs: Columns = {
             "source": self.sources[places].astype(np.int32),
@@ -194,22 +145,40 @@ class Ensemble(Method):
         aside = {name: tables[name] for name in ("split_genes", "split_thresholds")}
         return Scores(pairs, aside | {"all_evidence": evidence.ravel()})
 
-    def _with_neighbours(self, merit: Floats, rows: slice, neighbours: Ints, likeness: Floats) -> Floats:
-        """Genes that move together tend to share regulators, so average a target's row with theirs."""
-        sums, weights = merit[rows].copy(), np.ones_like(merit[rows])
-        for genes, weight in zip(neighbours.T, likeness.T, strict=True):
-            theirs = merit[genes]
-            sums += weight[:, None] * theirs
-            weights += weight[:, None] * (theirs > 0)
-        return np.where(merit[rows] > 0, sums / weights, 0)
+    def _chunks(self) -> list[slice]:
+        step = max(1, _CHUNK_CELLS // len(self.sources))
+        return [slice(start, start + step) for start in range(0, self.n_genes, step)]
 
-    def _targets_led(self, votes: Floats) -> Floats:
-        """Each target shares one vote among its best sources, then again with the first count as a prior."""
-        led: Floats = np.ones(len(self.sources), np.float32)
-        for _ in range(2):
-            priors = (led * self.priors).astype(np.float32)
-            led = LEADS_NOTHING + priors * ((1 / (votes @ priors)) @ votes)
-        return led
+    def _hub_weights(self, votes: Floats, normal: Floats) -> Floats:
+        """Leading for many targets marks a gene as a regulator. A short list of regulators has said that already."""
+        led = regulators.targets_led(votes, self.entropy ** (2 * self.recipe.entropy))
+        trust = regulators.trust_in_votes(normal) ** self.recipe.background * self.recipe.hubs
+        weights: Floats = (led / led.mean()) ** (0.6 * trust * (len(self.sources) / self.n_genes) ** 2)
+        return weights
+
+    def _shared_merit(self, tables: Columns) -> Floats:
+        merit = tables.pop("merit")
+        weights = self.abundance ** (0.25 * self.recipe.abundance)
+        shared = np.empty_like(merit)
+        for rows in self._chunks():
+            likeness = tables["likeness"][rows] * self.recipe.neighbours
+            part = neighbours.averaged(merit, rows, tables["neighbours"][rows], likeness) * weights
+            shared[rows] = part / np.maximum(part.mean(axis=1, keepdims=True), 1e-9)
+        shared *= tables.pop("response", 1)
+        return shared
+
+    def _compete(self, merit: Floats, views: tuple[Floats, Floats]) -> None:
+        """Raise the winners among each target's best candidates, and lower their reverses."""
+        count, targets = min(CANDIDATES, len(self.sources)), np.arange(self.n_genes)[:, None]
+        places = np.concatenate(
+            [np.sort(np.argpartition(merit[rows], -count, axis=1)[:, -count:]) for rows in self._chunks()]
+        )
+        shares = merit[targets, places] / np.maximum(merit.sum(axis=1, keepdims=True), 1e-9)
+        competition = Competition(self.sources, places, shares)
+        factors = WINNING_FACTOR ** np.mean([competition.probabilities(view) for view in views], axis=0)
+        merit[targets, places] *= factors
+        candidates_of_sources = self.sources[places[self.sources]]
+        merit[candidates_of_sources, targets[: len(self.sources)]] /= factors[self.sources]
 
 
 def _among_strongest(scores: Floats, per_gene: int | None) -> Bools:

@@ -30,9 +30,9 @@ MOST_SAMPLES = 1000
 GROUPS = 3
 """Each cycle of rounds deals the regulators into this many groups, so all are tried equally often."""
 SMALLEST_NODE_SHARE = 0.1
-SPLITS, SLOPES, FORWARD, SUPPORT = range(4)
-"""Kinds of credit: the variance that a gene's splits remove, leaf size x squared slope, 1 / its place in forward
-selection, and whether either model needs it beyond chance."""
+SPLITS, SLOPES, SUPPORT = range(3)
+"""Kinds of credit: the variance that a gene's splits remove, leaf size x squared slope, and whether a split or
+forward selection needs it beyond chance."""
 
 
 class Rounds(NamedTuple):
@@ -45,11 +45,11 @@ class Rounds(NamedTuple):
         return np.maximum(np.bincount(self.regulators[self.regulators >= 0], minlength=n_sources), 1)
 
 
-def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int, salt: str = "") -> Rounds:
+def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int) -> Rounds:
     """Draws are keyed by gene id and by sample content, so that one sample more or less changes little."""
     contents = [hashlib.sha256(sample.tobytes()).hexdigest() for sample in data.values[:64].T]
-    sample_keys = keys_of([f"{salt} {content}" for content in contents], seed)
-    gene_keys = keys_of([f"{salt} {data.genes[row]}" for row in sources], seed)
+    sample_keys = keys_of(contents, seed)
+    gene_keys = keys_of([data.genes[row] for row in sources], seed)
     size, groups = min(math.ceil(SAMPLE_SHARE * len(contents)), MOST_SAMPLES), min(GROUPS, len(sources))
     rounds = Rounds(np.empty((count, size), np.int64), np.full((count, -(-len(sources) // groups)), -1))
     for number in range(count):
@@ -62,9 +62,8 @@ def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int, salt: str =
 class Subsampler:
     """Holds one view of the data: genes x samples, standardised, with NaN in gaps."""
 
-    def __init__(self, values: Floats, sources: Ints, rounds: Rounds, linear: bool = True) -> None:
-        """Without `linear`, only the trees' splits give credit."""
-        self.values, self.rounds, self._linear = values.astype(np.float32), rounds, linear
+    def __init__(self, values: Floats, sources: Ints, rounds: Rounds) -> None:
+        self.values, self.rounds = values.astype(np.float32), rounds
         self._sources = np.nan_to_num(self.values[sources])
         self._ranks = rank(self._sources).below
         self._places = np.full(len(values), -1)
@@ -85,7 +84,6 @@ class Subsampler:
             self._places[genes],
             self.rounds,
             theta,
-            self._linear,
             part,
             *space,
             *scratch,
@@ -125,7 +123,6 @@ def _credit(
     own_places: Ints,
     rounds: Rounds,
     theta: float,
-    linear: bool,
     part: Predictors,
     tree: Tree,
     screen: Screen,
@@ -149,13 +146,8 @@ def _credit(
                 n += not np.isnan(y[place])
             if n < SMALLEST_SPLIT:
                 continue
-            steps = (
-                select_forward(part, y, tree.samples[:n], own, forward, tree.genes, kept_shares)
-                if linear
-                else 0
-            )
+            steps = select_forward(part, y, tree.samples[:n], own, forward, tree.genes, kept_shares)
             for step in range(steps):
-                credit[FORWARD, target, regulators[tree.genes[step]]] += 1 / (step + 1)
                 support[tree.genes[step]] = _beyond_chance(n, kept_shares[step], len(regulators))
 
             count = grow(
@@ -176,8 +168,6 @@ def _credit(
                 if support[gene]:
                     credit[SUPPORT, target, regulators[gene]] += 1
 
-            if not linear:
-                continue
             prune(part.values, y, count, False, tree, regression)
             if theta < np.inf and not relative_error(part.values, y, count, tree) < theta:
                 continue
