@@ -75,7 +75,8 @@ class Ensemble(Method):
         self.pair_seconds = self.evidence.pair_seconds + ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
 
     def extra_bytes(self) -> int:
-        return self.n_genes * (34 * len(self.sources) + 40 * self.n_samples)
+        competing = 10 * len(self.sources) + 32 * 2**CANDIDATES  # The peak when regulators are few.
+        return self.n_genes * (max(34 * len(self.sources), competing) + 40 * self.n_samples)
 
     def chance_model(self) -> Method:
         return self.evidence
