@@ -25,6 +25,7 @@ from common import (
 )
 from localgrn.expression.lists import read_gene_list
 from localgrn.methods.ensemble import method as ensemble
+from localgrn.methods.regnet.subsamples import Subsampler
 
 
 def ranking(known, **options):
@@ -103,19 +104,19 @@ def fresh(_):
 def unseen(data):
     """Each folder in DIR/unseen holds sets of one kind. GENIE3 takes long, so its ranking is kept with each set."""
 
-    def peer(folder):
-        known, kept = known_set(folder), folder / "genie3.tsv"
+    def peer(known):
+        kept = known.truth.with_name("genie3.tsv")
         if not kept.exists():
             genie3(known, n_trees=250).edges[["source", "target", "score"]].to_csv(
                 kept, sep="\t", index=False
             )
-        return known.judge(pd.read_csv(kept, sep="\t")).average_precision
+        return pd.read_csv(kept, sep="\t")
 
     header("Data", "Sets", "`infer`", "GENIE3, 250 trees", "Ratio")
     for kind in sorted((data / "unseen").iterdir()):
-        folders = sorted(kind.iterdir())
-        ours, theirs = mean_precision(map(known_set, folders)), float(np.mean(list(map(peer, folders))))
-        row(kind.name, len(folders), ours, theirs, f"{ours / theirs:.2f}x")
+        sets = [known_set(folder) for folder in sorted(kind.iterdir())]
+        ours, theirs = mean_precision(sets), mean_precision(sets, peer)
+        row(kind.name, len(sets), ours, theirs, f"{ours / theirs:.2f}x")
 
 
 def other_designs(data):
@@ -152,7 +153,7 @@ def parts(data):
     groups["Simulated, all regulate"] = [
         simulated(100, 100, hubs=False, n_regulators=100, seed=seed) for seed in (101, 102, 103)
     ]
-    credit = ensemble.Subsampler.credit
+    credit = Subsampler.credit
     remembered = {}
 
     def credit_once(view, genes, targets):
@@ -167,7 +168,7 @@ def parts(data):
         recipe = ensemble.Recipe(**{name: False} if name else {})
         with (
             mock.patch.object(ensemble, "RECIPE", recipe),
-            mock.patch.object(ensemble.Subsampler, "credit", credit_once),
+            mock.patch.object(Subsampler, "credit", credit_once),
         ):
             row(name or "Nothing", *(mean_precision(sets) for sets in groups.values()))
 

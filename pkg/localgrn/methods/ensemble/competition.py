@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from localgrn.arrays import Floats, Ints
+from localgrn.methods.ensemble.rows import chunks
 
 CANDIDATES = 8
 """All 2 ** CANDIDATES sets of them are weighed."""
@@ -18,7 +19,6 @@ TRUSTED_SAMPLES = 50
 UNSHARED_VARIANCE = 0.02
 ROUNDS = 12
 _RULED_OUT = -1000.0
-_CHUNK_CELLS = 1 << 21
 
 
 def unexplained_shares(correlations: Floats) -> Floats:
@@ -65,12 +65,9 @@ class Competition:
         """Targets x sets of candidates: the log evidence of the linear model, by the BIC."""
         groups = np.column_stack([self._genes, np.arange(len(self._genes))])
         fits = np.empty((len(groups), len(self._members)))
-        step = max(1, _CHUNK_CELLS // (groups.shape[1] * max(units.shape[1], len(self._members))))
-        for start in range(0, len(groups), step):
-            rows = units[groups[start : start + step]]
+        for targets in chunks(len(groups), groups.shape[1] * max(units.shape[1], len(self._members))):
+            rows = units[groups[targets]]
             correlations = (1 - UNSHARED_VARIANCE) * (rows @ rows.transpose(0, 2, 1))
-            fits[start : start + step] = unexplained_shares(
-                correlations + UNSHARED_VARIANCE * np.eye(groups.shape[1])
-            )
+            fits[targets] = unexplained_shares(correlations + UNSHARED_VARIANCE * np.eye(groups.shape[1]))
         n = min(units.shape[1], TRUSTED_SAMPLES)
         return np.asarray(-(n * np.log(fits) + math.log(n) * self._members.sum(axis=1)) / 2)

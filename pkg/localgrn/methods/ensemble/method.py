@@ -7,20 +7,20 @@ import numpy as np
 
 from localgrn.arrays import Bools, Floats
 from localgrn.expression.dataset import Dataset
-from localgrn.kernels.ranks import normal_scores, rank, standardise
+from localgrn.kernels.ranks import standardise
 from localgrn.methods.base import Block, Columns, Method, Scores
 from localgrn.methods.ensemble import neighbours, regulators
 from localgrn.methods.ensemble.competition import CANDIDATES, Competition
 from localgrn.methods.ensemble.evening import evened
 from localgrn.methods.ensemble.evidence import Evidence
 from localgrn.methods.ensemble.perturbations import find_perturbations
+from localgrn.methods.ensemble.rows import chunks, largest
 from localgrn.methods.regnet.method import Regnet
-from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, Subsampler, draw_rounds
+from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees
 
 ROUNDS = 48
 WINNING_FACTOR = 4
 """What a sure place among the target's regulators multiplies a score by, and divides its reverse by."""
-_CHUNK_CELLS = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,12 @@ class Ensemble(Method):
         self.evidence, self.whole = Evidence(data, find_perturbations(data, perturbed)), Regnet(data)
         self.entropy = regulators.entropy_power(data.values[self.sources])
         self.abundance = regulators.abundance(data.values)[self.sources]
-        rounds = draw_rounds(data, self.sources, ROUNDS, seed)
-        self.trees = Subsampler(normal_scores(rank(data.values)), self.sources, rounds)
+        self.trees = subsampled_trees(data, self.sources, ROUNDS, seed)
         plain = standardise(data.values)
         self.plain, self.even = _units(plain), _units(evened(plain))
         # A cube leaves little but a source's most extreme samples, such as one in which it was knocked out.
         self.tails, self.even_tails = (_units(view[self.sources] ** 3) for view in (self.plain, self.even))
-        size = rounds.samples.shape[1]
-        self.pair_seconds = self.evidence.pair_seconds + ROUNDS * size * (1e-9 + 3e-7 / len(self.sources))
+        self.pair_seconds = self.evidence.pair_seconds + self.trees.pair_seconds
 
     def extra_bytes(self) -> int:
         competing = 10 * len(self.sources) + 32 * 2**CANDIDATES  # The peak when regulators are few.
@@ -146,10 +144,6 @@ class Ensemble(Method):
         aside = {name: tables[name] for name in ("split_genes", "split_thresholds")}
         return Scores(pairs, aside | {"all_evidence": evidence.ravel()})
 
-    def _chunks(self) -> list[slice]:
-        step = max(1, _CHUNK_CELLS // len(self.sources))
-        return [slice(start, start + step) for start in range(0, self.n_genes, step)]
-
     def _hub_weights(self, votes: Floats, normal: Floats) -> Floats:
         """Leading for many targets marks a gene as a regulator. A short list of regulators has said that already."""
         led = regulators.targets_led(votes, self.entropy ** (2 * self.recipe.entropy))
@@ -161,7 +155,7 @@ class Ensemble(Method):
         merit = tables.pop("merit")
         weights = self.abundance ** (0.25 * self.recipe.abundance)
         shared = np.empty_like(merit)
-        for rows in self._chunks():
+        for rows in chunks(*merit.shape):
             likeness = tables["likeness"][rows] * self.recipe.neighbours
             part = neighbours.averaged(merit, rows, tables["neighbours"][rows], likeness) * weights
             shared[rows] = part / np.maximum(part.mean(axis=1, keepdims=True), 1e-9)
@@ -171,9 +165,7 @@ class Ensemble(Method):
     def _compete(self, merit: Floats, views: tuple[Floats, Floats]) -> None:
         """Raise the winners among each target's best candidates, and lower their reverses."""
         count, targets = min(CANDIDATES, len(self.sources)), np.arange(self.n_genes)[:, None]
-        places = np.concatenate(
-            [np.sort(np.argpartition(merit[rows], -count, axis=1)[:, -count:]) for rows in self._chunks()]
-        )
+        places = np.concatenate([largest(merit[rows], count) for rows in chunks(*merit.shape)])
         shares = merit[targets, places] / np.maximum(merit.sum(axis=1, keepdims=True), 1e-9)
         competition = Competition(self.sources, places, shares)
         factors = WINNING_FACTOR ** np.mean([competition.probabilities(view) for view in views], axis=0)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from localgrn.arrays import Floats, Ints
+from localgrn.methods.ensemble.rows import largest
 
 NEIGHBOURS = 20
 
 
 def nearest(likeness: Floats) -> tuple[Ints, Floats]:
     """Each target's neighbours and their weights, from its squared correlation with every gene."""
-    count = min(NEIGHBOURS, likeness.shape[1] - 1)
-    genes = np.sort(np.argpartition(likeness, -count, axis=1)[:, -count:], axis=1)
+    genes = largest(likeness, min(NEIGHBOURS, likeness.shape[1] - 1))
     return genes.astype(np.int32), 2 * np.take_along_axis(likeness, genes, axis=1)
 
 

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from localgrn.expression.dataset import Dataset
-from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.methods.base import Block, Method, Scores
 from localgrn.methods.regnet.method import Regnet, stronger_direction
-from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, Subsampler, draw_rounds
+from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees
 
 
 class RepeatedRegnet(Method):
@@ -23,9 +22,8 @@ class RepeatedRegnet(Method):
     def __init__(self, data: Dataset, theta: float | None, rounds: int, seed: int) -> None:
         super().__init__(data)
         self.theta, self.whole = math.inf if theta is None else theta, Regnet(data)
-        drawn = draw_rounds(data, self.sources, rounds, seed)
-        self.trees = Subsampler(normal_scores(rank(data.values)), self.sources, drawn)
-        self.pair_seconds = rounds * drawn.samples.shape[1] * (1e-9 + 3e-7 / len(self.sources))
+        self.trees = subsampled_trees(data, self.sources, rounds, seed)
+        self.pair_seconds = self.trees.pair_seconds
 
     def most_pairs(self) -> int:
         return self.n_genes * min(len(self.sources), 10 * len(self.trees.rounds.samples))

@@ -10,7 +10,7 @@ from localgrn.arrays import Floats, Ints
 from localgrn.expression.dataset import Dataset
 from localgrn.kernels.chance import keys_of, mix
 from localgrn.kernels.jit import helper, inlined, kernel
-from localgrn.kernels.ranks import rank
+from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.kernels.simd import aligned_zeros, padded
 from localgrn.methods.regnet.forward import STEPS, select_forward
 from localgrn.methods.regnet.linear import Regression
@@ -64,6 +64,7 @@ class Subsampler:
 
     def __init__(self, values: Floats, sources: Ints, rounds: Rounds) -> None:
         self.values, self.rounds = values.astype(np.float32), rounds
+        self.pair_seconds = rounds.samples.size * (1e-9 + 3e-7 / len(sources))
         self._sources = np.nan_to_num(self.values[sources])
         self._ranks = rank(self._sources).below
         self._places = np.full(len(values), -1)
@@ -90,6 +91,11 @@ class Subsampler:
             credit,
         )
         return credit / self.rounds.appearances(n_sources)
+
+
+def subsampled_trees(data: Dataset, sources: Ints, count: int, seed: int) -> Subsampler:
+    """`count` rounds on the data's normal scores."""
+    return Subsampler(normal_scores(rank(data.values)), sources, draw_rounds(data, sources, count, seed))
 
 
 @helper
