@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint test-docs test-install
+.PHONY: demo test lint generate test-docs test-install
 
 demo: $(READY)
 	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
@@ -20,6 +20,11 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	PYTHONPATH=tools $(BIN)/python -m generate --check
+
+generate: $(READY)
+	PYTHONPATH=tools $(BIN)/python -m generate
+	$(MAKE) help-r
 
 test-install: $(READY)
 	tests/install.sh $(BIN)/python

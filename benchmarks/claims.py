@@ -14,7 +14,7 @@ from scipy import stats
 
 import localgrn as lg
 from common import QUIET, dream4_sets, header, public_set, row, run_parts, simulated
-from localgrn.benchmark.dream4 import dream4 as run_dream4
+from localgrn.api.benchmark import dream4 as run_dream4
 
 MEASURES = {
     "DBoMM": lg.dbomm,
@@ -31,7 +31,7 @@ def dream4(data):
     for method in ("regnet-paper", "regnet", "dbomm", "infer", "genenet", "simone", "g1dbn"):
         folder = Path("build/dream4", method)
         if not (folder / "accuracy.png").exists():
-            run_dream4(data / "dream4", output=folder, methods=[method], force=True)
+            run_dream4(data / "dream4", output=folder, methods=[method], force=True, progress=False)
         runs[method] = pd.read_csv(folder / "runs.tsv", sep="\t").set_index(["kind", "network"])
     kinds = list(runs["regnet"].index.unique("kind"))
     strict = pd.Series(

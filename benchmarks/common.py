@@ -45,7 +45,7 @@ def known_set(folder, directed=True):
 
 
 def dream4_sets(data, kind="multifactorial"):
-    from localgrn.benchmark.dream4_data import NETWORKS, find_set
+    from localgrn.datasets.dream4 import NETWORKS, find_set
 
     found = [find_set(data / "dream4", kind, network) for network in NETWORKS]
     return [Known(lg.read_expression(one.expression, genes_in="columns"), one.truth) for one in found]

@@ -23,7 +23,7 @@ from common import (
     simulated,
     warm_up,
 )
-from localgrn.expression.lists import read_gene_list
+from localgrn.io.gene_lists import read_gene_list
 from localgrn.methods.ensemble import method as ensemble
 from localgrn.methods.regnet.subsamples import Subsampler
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from localgrn.network.export_formats import FORMATS
-from localgrn.network.exports import write_export
+from localgrn.io.export.edges import write_export
+from localgrn.io.export.formats import FORMATS
 
 
 def make_edges(count):

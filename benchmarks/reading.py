@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from localgrn.expression.reading import read_expression
-from localgrn.network.exports import write_table
+from localgrn import read_expression
+from localgrn.io.export.text import write_table
 
 FORMS = {
     "Log values, TSV": ("\t", lambda rng, shape: rng.normal(8, 2, shape).round(4)),

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import localgrn as lg
 from common import QUIET, header, row, run_parts, seconds, warm_up
-from localgrn.methods.registry import NATIVE_BASELINES
+from localgrn.methods.baselines.records import NATIVE_BASELINES
 
 
 def method_named(name):

@@ -21,12 +21,13 @@ from threadpoolctl import threadpool_limits
 
 import localgrn as lg
 from common import ONE_CORE, QUIET, dream4_sets, header, public_set, row, run_parts, seconds, warm_up
-from localgrn import runner
+from localgrn.analysis.contexts import labels
+from localgrn.api import runner
+from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.engine.job import RealWork
 from localgrn.engine.run import Engine
-from localgrn.expression.prepare import prepare
-from localgrn.methods.registry import NATIVE_BASELINES
-from localgrn.network import network
+from localgrn.methods.registry import BASELINES, implementation_of
+from localgrn.prepare.preparation import prepare
 
 TIME_MCLUST = """
 suppressMessages(library(mclust))
@@ -139,14 +140,14 @@ def shares(data):
         for method in (lg.regnet, lg.dbomm):
             with (
                 clocked(Engine, "_shuffle"),
-                clocked(network, "with_contexts"),
-                clocked(runner, "_described"),
+                clocked(labels, "with_contexts"),
+                clocked(runner, "with_correlations"),
             ):
                 start = time.perf_counter()
                 edges = method(x, regulators=regulators, **ONE_CORE).edges
                 one = time.perf_counter() - start
             two = seconds(partial(method, x, regulators=regulators, threads=2, **QUIET), repeats=2)
-            added = (spent["_shuffle"], spent["with_contexts"] + spent["_described"])
+            added = (spent["_shuffle"], spent["with_contexts"] + spent["with_correlations"])
             percent = [f"{part / (one - part):.0%}" for part in added]
             row(name, method.__name__, f"{len(edges):,}", f"{one:.1f}", *percent, f"{one / two:.2f}x")
 
@@ -187,12 +188,12 @@ def baselines(_):
     header(
         "200 x 2,000", "Peer", "Peer, s", "Scores alone, s", "Ratio", "Whole call with its cut, s", "Ratio"
     )
-    prepared = prepare(x)
+    prepared = prepare(x, RunOptions(), ReadingOptions())
     with threadpool_limits(1):
         for measure, calls in peers.items():
 
             def scores(measure=measure):
-                work = RealWork(NATIVE_BASELINES[measure].builder()(prepared))
+                work = RealWork(implementation_of(BASELINES[measure])(prepared), ordered=False)
                 for unit in range(work.n_units):
                     work.method.score(work.block(unit))
 

@@ -1,7 +1,7 @@
 # Build with: rattler-build build --recipe conda-recipe --channel conda-forge
 # To submit it, put the published archive and its checksum under source, and the real address under about.
 context:
-  version: "0.2.0"
+  version: "0.3.0"
 
 package:
   name: localgrn

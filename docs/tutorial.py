@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 import localgrn as lg
-from localgrn.report.style import save_figure
+from localgrn.view.style import save_figure
 
 # Each motif is its textbook consensus. N is any base.
 MOTIFS = {"lexA": ("CTGTNNNNNNNNACAG", 1), "fliA": ("TAAANNNNNNNNNNNNNNNGCCGATAA", 2)}

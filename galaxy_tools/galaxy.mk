@@ -4,7 +4,7 @@ GALAXY_R_APP ?= .renv
 GALAXY_PORT ?= 8080
 GALAXY_TOOLS := galaxy_tools/localgrn
 GALAXY_WORKFLOWS := $(wildcard galaxy_tools/workflows/*/*.gxwf.yml)
-GALAXY_TESTS ?= $(filter-out %/macros.xml,$(wildcard $(GALAXY_TOOLS)/*.xml)) $(GALAXY_WORKFLOWS)
+GALAXY_TESTS ?= $(filter-out $(GALAXY_TOOLS)/macros%,$(wildcard $(GALAXY_TOOLS)/*.xml)) $(GALAXY_WORKFLOWS)
 GALAXY_SERVE := $(GALAXY_VENV)/bin/python galaxy_tools/server/serve.py --app $(GALAXY_APP) --r-app $(GALAXY_R_APP)
 PLANEMO := $(GALAXY_VENV)/bin/planemo
 

@@ -3,6 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from localgrn.api.verb import VERBS
+from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.methods.registry import BASELINES, implementation_of
+from localgrn.prepare import preparation
+
 MARGINALS = ("normal", "heavy", "bimodal", "tied", "gaps")
 
 
@@ -63,3 +68,18 @@ def by_pair(network):
 def edge(network, a, b):
     rows = network.edges[network.edges["source"].isin([a, b]) & network.edges["target"].isin([a, b])]
     return rows.iloc[0] if len(rows) else None
+
+
+def prepare(x, keep_order=False, noiseless=False, **options):
+    options = {name: VERBS["infer"].options[name].checked(value) for name, value in options.items()}
+    return preparation.prepare(
+        x, RunOptions(**options), ReadingOptions(), keep_order=keep_order, noiseless=noiseless
+    )
+
+
+def run_in_r(name, data, options, seed):
+    """An R baseline's pairs, strongest first, and the scorer that gave them."""
+    record = BASELINES[name]
+    scorer = implementation_of(record)(data, record.options(**options), seed)
+    pairs = scorer.run()
+    return pairs.take(np.argsort(-pairs.score, kind="stable")), scorer

@@ -6,25 +6,12 @@
     <expand macro="edam" operation="operation_3463"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_EXPRESSION@
-localgrn baseline $measure
-@INFERENCE_OPTIONS@
---fdr $fdr
+@BASELINE_LINKS@
+localgrn baseline --output result @BASELINE_ARGUMENTS@
 @SUMMARISE@
     ]]></command>
     <inputs>
-        <param name="measure" type="select" label="Measure">
-            <option value="pearson" selected="true">Pearson correlation</option>
-            <option value="spearman">Spearman correlation</option>
-            <option value="kendall">Kendall correlation</option>
-            <option value="euclidean">Euclidean distance</option>
-            <option value="mi">Mutual information</option>
-            <option value="partial-pearson">Partial Pearson correlation</option>
-            <option value="partial-spearman">Partial Spearman correlation</option>
-        </param>
-        <expand macro="expression"/>
-        <expand macro="fdr"/>
-        <expand macro="inference_sections"/>
+        <expand macro="baseline_inputs"/>
     </inputs>
     <outputs>
         <expand macro="result"/>

@@ -6,17 +6,11 @@
     <expand macro="edam" operation="operation_3927"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-@LINK_SAMPLES@
-localgrn conditions network.npz
---output conditions.tsv
-@SAMPLES@
---fdr $fdr
+@CONDITIONS_LINKS@
+localgrn conditions --output conditions.tsv @CONDITIONS_ARGUMENTS@
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <expand macro="samples"/>
-        <expand macro="fdr" help="Over all edges and values."/>
+        <expand macro="conditions_inputs"/>
     </inputs>
     <outputs>
         <expand macro="table" name="conditions" path="conditions.tsv" title="edges" columns="column,value,source,target,pattern,sign,effect,share_inside,share_outside,q_value"/>

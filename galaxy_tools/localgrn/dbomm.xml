@@ -6,24 +6,12 @@
     <expand macro="edam"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_EXPRESSION@
-localgrn dbomm
-@INFERENCE_OPTIONS@
---fdr $fdr
-$paper
---score $advanced.score
+@DBOMM_LINKS@
+localgrn dbomm --output result @DBOMM_ARGUMENTS@
 @SUMMARISE@
     ]]></command>
     <inputs>
-        <expand macro="expression"/>
-        <expand macro="fdr"/>
-        <expand macro="paper" help="Fit the mixtures as published, and keep every score above 0. The false discovery rate then plays no part."/>
-        <expand macro="paper_sections">
-            <param argument="--score" type="select" label="Score">
-                <option value="bic" selected="true">Difference in BIC</option>
-                <option value="likelihood">Log-likelihood ratio</option>
-            </param>
-        </expand>
+        <expand macro="dbomm_inputs"/>
     </inputs>
     <outputs>
         <expand macro="result" columns="@EDGE_COLUMNS@,@CONTEXT_COLUMNS@"/>

@@ -6,59 +6,11 @@
     <expand macro="edam" operation="operation_2428"/>
     <expand macro="r_requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START@
-mkdir challenge_files &&
-#for $file in $data
-    #set $file_name = re.sub(r'[^\w.-]', '_', str($file.element_identifier))
-    ln -s '$file' 'challenge_files/$file_name' &&
-#end for
-localgrn benchmark dream4
---data challenge_files
---output benchmark
---kinds '$kinds'
---networks '$networks'
---methods '$methods'
---threads "\${GALAXY_SLOTS:-1}"
---seed $advanced.seed
---figure-format $advanced.figure_format
+@DREAM4_LINKS@
+localgrn benchmark dream4 --output benchmark --figure-format $advanced.figure_format @DREAM4_ARGUMENTS@
     ]]></command>
     <inputs>
-        <param argument="--data" type="data_collection" collection_type="list" format="tabular,tsv,txt" label="The challenge's files" help="A list of the expression files and gold standards, under their own names."/>
-        <param argument="--kinds" type="select" multiple="true" optional="false" label="Kinds of data in the list">
-            <option value="multifactorial" selected="true">Multifactorial</option>
-            <option value="knockouts" selected="true">Knockouts</option>
-            <option value="knockdowns" selected="true">Knockdowns</option>
-        </param>
-        <param argument="--networks" type="select" multiple="true" optional="false" label="Networks in the list">
-            <option value="1" selected="true">1</option>
-            <option value="2" selected="true">2</option>
-            <option value="3" selected="true">3</option>
-            <option value="4" selected="true">4</option>
-            <option value="5" selected="true">5</option>
-        </param>
-        <param argument="--methods" type="select" multiple="true" optional="false" label="Methods" help="An R method that is not installed is skipped. The slow ones take minutes for each set.">
-            <option value="regnet" selected="true">REGNET</option>
-            <option value="regnet-paper" selected="true">REGNET as published</option>
-            <option value="dbomm" selected="true">DBoMM</option>
-            <option value="dbomm-paper" selected="true">DBoMM as published</option>
-            <option value="infer" selected="true">The localgrn ensemble</option>
-            <option value="pearson" selected="true">Pearson correlation</option>
-            <option value="spearman" selected="true">Spearman correlation</option>
-            <option value="kendall" selected="true">Kendall correlation</option>
-            <option value="euclidean" selected="true">Euclidean distance</option>
-            <option value="mi" selected="true">Mutual information</option>
-            <option value="partial-pearson" selected="true">Partial Pearson correlation</option>
-            <option value="partial-spearman" selected="true">Partial Spearman correlation</option>
-            <option value="genenet" selected="true">GeneNet (R)</option>
-            <option value="simone" selected="true">simone (R)</option>
-            <option value="genie3" selected="true">GENIE3 (R, slow)</option>
-            <option value="mclust" selected="true">mclust (R, slow)</option>
-            <option value="g1dbn" selected="true">G1DBN (R, slow)</option>
-        </param>
-        <section name="advanced" title="Advanced">
-            <expand macro="seed"/>
-            <expand macro="figure_format"/>
-        </section>
+        <expand macro="dream4_inputs"/>
     </inputs>
     <outputs>
         <expand macro="table" name="skipped" path="benchmark/skipped.tsv" title="skipped" columns="method,set,reason"/>

@@ -6,89 +6,11 @@
     <expand macro="edam" operation="operation_2436"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-#if $terms.kind == 'annotations'
-    ln -s '$terms.annotations' annotations &&
-    #if $terms.ontology
-        ln -s '$terms.ontology' ontology &&
-    #end if
-#else
-    ln -s '$terms.gene_sets' gene_sets &&
-#end if
-#if $tested.groups == 'table'
-    ln -s '$tested.modules' modules &&
-#elif $tested.groups == 'regulons' and $tested.regulators
-    ln -s '$tested.regulators' regulator_list &&
-#end if
-localgrn enrich network.npz
---output terms.tsv
-#if $terms.kind == 'annotations'
-    --annotations annotations
-    #if $terms.ontology
-        --ontology ontology
-    #end if
-#else
-    --gene-sets gene_sets
-#end if
-#if $tested.groups == 'table'
-    --modules modules
-#else
-    --groups $tested.groups
-#end if
-#if $tested.groups == 'regulons' and $tested.regulators
-    --regulators regulator_list
-#end if
---fdr $fdr
---min-size $advanced.min_size
---min-term-size $advanced.min_term_size
-#if str($advanced.max_term_size)
-    --max-term-size $advanced.max_term_size
-#end if
---permutations $advanced.permutations
---seed $advanced.seed
-> '$summary'
+@ENRICH_LINKS@
+localgrn enrich --output terms.tsv @ENRICH_ARGUMENTS@ > '$summary'
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <conditional name="terms">
-            <param name="kind" type="select" label="Terms come from">
-                <option value="annotations" selected="true">Annotations, such as GO's</option>
-                <option value="sets">Gene sets (GMT)</option>
-            </param>
-            <when value="annotations">
-                <param argument="--annotations" type="data" format="@TABLES@,tabular.gz,gz" label="Annotations" help="A GAF file, or a table with a gene and a term on each row."/>
-                <param argument="--ontology" type="data" format="obo" optional="true" label="Ontology" help="Such as go-basic.obo. GO annotations need it."/>
-            </when>
-            <when value="sets">
-                <param argument="--gene-sets" type="data" format="tabular,txt" label="Gene sets" help="A GMT file: on each row a name, a description and the genes."/>
-            </when>
-        </conditional>
-        <conditional name="tested">
-            <param name="groups" type="select" label="Groups of genes to test">
-                <option value="communities" selected="true">Communities (Louvain)</option>
-                <option value="components">Connected components</option>
-                <option value="hierarchical">Hierarchical clustering</option>
-                <option value="regulons">Regulons: each regulator's targets</option>
-                <option value="table">The output of 'Find modules'</option>
-            </param>
-            <when value="communities"/>
-            <when value="components"/>
-            <when value="hierarchical"/>
-            <when value="regulons">
-                <expand macro="regulators"/>
-            </when>
-            <when value="table">
-                <param argument="--modules" type="data" format="tabular" label="Modules" help="The 'genes' output of 'Find modules'."/>
-            </when>
-        </conditional>
-        <expand macro="fdr" help="List the terms up to this q-value; 1 lists all."/>
-        <section name="advanced" title="Advanced">
-            <param argument="--min-size" type="integer" value="3" min="1" label="Smallest group to test"/>
-            <param argument="--min-term-size" type="integer" value="3" min="1" label="Fewest measured genes of a term"/>
-            <param argument="--max-term-size" type="integer" optional="true" min="1" label="Most measured genes of a term"/>
-            <param argument="--permutations" type="integer" value="1000" min="0" label="Random gene sets" help="For the Westfall-Young adjustment."/>
-            <expand macro="seed"/>
-        </section>
+        <expand macro="enrich_inputs"/>
     </inputs>
     <outputs>
         <expand macro="summary"/>

@@ -6,63 +6,11 @@
     <expand macro="edam" operation="operation_2428"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START@
-ln -s '$truth' known_edges &&
-#if $advanced.genes
-    ln -s '$advanced.genes' gene_list &&
-#end if
-#set $regulators = $advanced.regulators
-@LINK_REGULATORS@
-#for $number, $entry in enumerate($networks, 1)
-    ln -s '$entry.network' network_$number &&
-#end for
-localgrn evaluate
-#for $number, $entry in enumerate($networks, 1)
-    network_$number
-    --name ${quote(str($entry.title) or '%d. %s' % ($number, $entry.network.element_identifier))}
-#end for
---truth known_edges
---output measures.tsv
---plot 'curves.$advanced.figure_format'
-$direction
---restrict $restrict
-#if $advanced.genes
-    --genes gene_list
-#end if
-@REGULATORS@
-$advanced.symmetric
---rank-by $advanced.rank_by
-> '$summary'
+@EVALUATE_LINKS@
+localgrn evaluate --output measures.tsv --plot 'curves.$advanced.figure_format' @EVALUATE_ARGUMENTS@ > '$summary'
     ]]></command>
     <inputs>
-        <repeat name="networks" title="Network" min="1">
-            <param name="network" type="data" format="npz,@TABLES@,sif" label="Network or edge list" help="For a localgrn result, choose its 'network' output: it knows which pairs were scored."/>
-            <param name="title" argument="--name" type="text" optional="true" label="Name in the plot" help="Left empty, the dataset's name.">
-                <expand macro="as_typed"/>
-            </param>
-        </repeat>
-        <param argument="--truth" type="data" format="@TABLES@,sif" label="Known edges" help="A regulator and a target on each row."/>
-        <param name="direction" type="select" label="An edge must point the right way">
-            <option value="" selected="true">If every network is directed</option>
-            <option value="--directed">Yes</option>
-            <option value="--undirected">No</option>
-        </param>
-        <param argument="--restrict" type="select" label="Pairs that count" help="Where few genes have been studied, their true edges would count as wrong.">
-            <option value="none" selected="true">All</option>
-            <option value="genes">Those among the genes of the known edges</option>
-            <option value="regulators">The known regulators against the genes of the known edges</option>
-        </param>
-        <section name="advanced" title="Advanced">
-            <param argument="--genes" type="data" format="@TABLES@" optional="true" label="Count pairs among these genes" help="Left empty, the measured genes."/>
-            <expand macro="regulators" help="Count only these as sources. Left empty, the networks' own."/>
-            <param argument="--symmetric" type="boolean" truevalue="--symmetric" falsevalue="" checked="false" label="The edge lists are undirected"/>
-            <param argument="--rank-by" type="select" label="Strong scores in an edge list are">
-                <option value="largest" selected="true">The largest</option>
-                <option value="absolute">The farthest from 0</option>
-                <option value="smallest">The smallest, as for p-values</option>
-            </param>
-            <expand macro="figure_format"/>
-        </section>
+        <expand macro="evaluate_inputs"/>
     </inputs>
     <outputs>
         <expand macro="summary"/>

@@ -6,29 +6,11 @@
     <expand macro="edam" operation="operation_3927"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-@LINK_SAMPLES@
-localgrn explain
---output explanation
-@SAMPLES@
---fdr $advanced.fdr
---figure-format $advanced.figure_format
--- network.npz ${quote(str($first).strip())} ${quote(str($second).strip())}
-> '$summary'
+@EXPLAIN_LINKS@
+localgrn explain --output explanation --figure-format $advanced.figure_format @EXPLAIN_ARGUMENTS@ > '$summary'
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <param name="first" type="text" optional="false" label="First gene" help="As it is written in the edge table.">
-            <expand macro="required_as_typed"/>
-        </param>
-        <param name="second" type="text" optional="false" label="Second gene">
-            <expand macro="required_as_typed"/>
-        </param>
-        <expand macro="samples"/>
-        <section name="advanced" title="Advanced">
-            <expand macro="fdr" help="List the conditions up to this q-value."/>
-            <expand macro="figure_format"/>
-        </section>
+        <expand macro="explain_inputs"/>
     </inputs>
     <outputs>
         <expand macro="table" name="membership" path="explanation/membership.tsv" title="samples" columns="sample,context"/>

@@ -6,23 +6,11 @@
     <expand macro="edam" operation="operation_0335"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-localgrn export network.npz --output exported --format $format
+@EXPORT_LINKS@
+localgrn export --output exported @EXPORT_ARGUMENTS@
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <param argument="--format" type="select" label="Format">
-            <option value="graphml" selected="true">GraphML, for Cytoscape, Gephi and igraph</option>
-            <option value="sif">SIF, for Cytoscape</option>
-            <option value="cx2">CX2, for Cytoscape and NDEx</option>
-            <option value="pyscenic">pySCENIC adjacencies</option>
-            <option value="beeline">BEELINE ranked edges</option>
-            <option value="dream">DREAM challenge predictions</option>
-            <option value="gmt">GMT: a gene set for each source</option>
-            <option value="xlsx">Workbook (xlsx)</option>
-            <option value="matrix">Matrix of scores</option>
-            <option value="tsv">Edge table</option>
-        </param>
+        <expand macro="export_inputs"/>
     </inputs>
     <outputs>
         <data name="exported" format="tabular" from_work_dir="exported" label="${tool.name} on ${on_string}: ${format}">

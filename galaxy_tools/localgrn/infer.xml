@@ -6,23 +6,12 @@
     <expand macro="edam"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_EXPRESSION@
-localgrn infer
-@INFERENCE_OPTIONS@
---fdr $fdr
-#if $advanced.perturbed
-    --perturbed ${quote(str($advanced.perturbed))}
-#end if
+@INFER_LINKS@
+localgrn infer --output result @INFER_ARGUMENTS@
 @SUMMARISE@
     ]]></command>
     <inputs>
-        <expand macro="expression"/>
-        <expand macro="fdr"/>
-        <expand macro="inference_sections">
-            <param argument="--perturbed" type="text" optional="true" label="Column that names each sample's knocked-out gene" help="A column of the sample sheet. Left empty, it is recognised; 'none' uses no column.">
-                <expand macro="as_typed"/>
-            </param>
-        </expand>
+        <expand macro="infer_inputs"/>
     </inputs>
     <outputs>
         <expand macro="result" columns="@EDGE_COLUMNS@,stability,@CONTEXT_COLUMNS@"/>

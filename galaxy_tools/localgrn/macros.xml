@@ -1,5 +1,6 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.2.0</token>
+    <import>macros_generated.xml</import>
+    <token name="@TOOL_VERSION@">0.3.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">26.0</token>
     <token name="@TABLES@">tabular,tsv,csv,txt,xlsx</token>
@@ -33,34 +34,12 @@
     <token name="@START@"><![CDATA[
 #import re
 #from shlex import quote
-export MPLCONFIGDIR="\${MPLCONFIGDIR:-\$PWD/.matplotlib}" &&
+export LOCALGRN_INTERFACE=galaxy MPLCONFIGDIR="\${MPLCONFIGDIR:-\$PWD/.matplotlib}" &&
     ]]></token>
-    <token name="@START_FROM_NETWORK@"><![CDATA[
-@START@
+    <token name="@LINK_NETWORK@"><![CDATA[
 ln -s '$network' network.npz &&
     ]]></token>
-    <token name="@LINK_SAMPLES@"><![CDATA[
-#if $samples
-    ln -s '$samples' sample_sheet &&
-#end if
-    ]]></token>
-    <token name="@LINK_REGULATORS@"><![CDATA[
-#if $regulators
-    ln -s '$regulators' regulator_list &&
-#end if
-    ]]></token>
-    <token name="@SAMPLES@"><![CDATA[
-#if $samples
-    --samples sample_sheet
-#end if
-    ]]></token>
-    <token name="@REGULATORS@"><![CDATA[
-#if $regulators
-    --regulators regulator_list
-#end if
-    ]]></token>
-    <token name="@START_FROM_EXPRESSION@"><![CDATA[
-@START@
+    <token name="@LINK_EXPRESSION@"><![CDATA[
 #if $source.kind == 'table'
     ln -s '$source.expression' expression_data &&
 #else
@@ -70,58 +49,21 @@ ln -s '$network' network.npz &&
         ln -s '$file' ${quote('expression_data/' + $sample)} &&
     #end for
 #end if
-@LINK_REGULATORS@
-@LINK_SAMPLES@
-#if $preparing.genes
-    ln -s '$preparing.genes' gene_list &&
-#end if
     ]]></token>
-    <!-- An empty per-gene or transform is left out: the published procedures apply them only when given. -->
-    <token name="@INFERENCE_OPTIONS@"><![CDATA[
-expression_data
---output result
---quiet
---threads "\${GALAXY_SLOTS:-1}"
-@REGULATORS@
-@SAMPLES@
-#if $reading.genes_in
-    --genes-in $reading.genes_in
-#end if
-#if $reading.id_column
-    --id-column ${quote(str($reading.id_column))}
-#end if
-#if $reading.duplicates
-    --duplicates $reading.duplicates
-#end if
-#if $reading.sheet
-    --sheet ${quote(str($reading.sheet))}
-#end if
-#if $reading.layer
-    --layer ${quote(str($reading.layer))}
-#end if
-#for $mark in $reading.marks
-    --na ${quote(str($mark.na))}
+    <token name="@LINK_NETWORKS@"><![CDATA[
+#for $number, $entry in enumerate($networks, 1)
+    ln -s '$entry.network' network_$number &&
 #end for
-#if $preparing.transform
-    --transform $preparing.transform
-#end if
-#for $effect in $preparing.effects
-    --adjust ${quote(str($effect.adjust))}
+    ]]></token>
+    <token name="@NETWORKS_NAMES@"><![CDATA[
+#for $number, $entry in enumerate($networks, 1)
+    --name ${quote(str($entry.title) or '%d. %s' % ($number, $entry.network.element_identifier))}
 #end for
-#if $preparing.replicates
-    --replicates ${quote(str($preparing.replicates))}
-#end if
-#if str($preparing.top_variable)
-    --top-variable $preparing.top_variable
-#end if
-#if $preparing.genes
-    --genes gene_list
-#end if
-#if str($advanced.per_gene)
-    --per-gene $advanced.per_gene
-#end if
-$advanced.keep_all
---seed $advanced.seed
+    ]]></token>
+    <token name="@NETWORKS@"><![CDATA[
+#for $number, $entry in enumerate($networks, 1)
+    network_$number
+#end for
     ]]></token>
     <token name="@SUMMARISE@"><![CDATA[
 && localgrn summary result --figure 'figure.$advanced.figure_format' > '$summary'
@@ -140,20 +82,13 @@ $advanced.keep_all
     <xml name="network">
         <param name="network" type="data" format="npz" label="Network" help="The 'network' output of a localgrn tool."/>
     </xml>
-    <xml name="samples" token_help="Left empty, the sheet that the network was inferred with.">
-        <param argument="--samples" type="data" format="@TABLES@" optional="true" label="Sample sheet" help="@HELP@"/>
-    </xml>
-    <xml name="regulators" token_help="Left empty, those that the network was inferred with.">
-        <param argument="--regulators" type="data" format="@TABLES@" optional="true" label="Regulators" help="@HELP@"/>
-    </xml>
-    <xml name="fdr" token_help="The share of the reported edges that may be due to chance.">
-        <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate" help="@HELP@"/>
-    </xml>
-    <xml name="seed">
-        <param argument="--seed" type="integer" value="0" min="0" label="Random seed" help="The same seed gives the same result."/>
-    </xml>
-    <xml name="paper" token_help="">
-        <param argument="--paper" type="boolean" truevalue="--paper" falsevalue="" checked="false" label="Follow the paper exactly" help="@HELP@"/>
+    <xml name="networks">
+        <repeat name="networks" title="Network" min="1">
+            <param name="network" type="data" format="npz,@TABLES@,sif" label="Network or edge list" help="For a localgrn result, choose its 'network' output: it knows which pairs were scored."/>
+            <param name="title" argument="--name" type="text" optional="true" label="Name in the plot" help="Left empty, the dataset's name.">
+                <expand macro="as_typed"/>
+            </param>
+        </repeat>
     </xml>
     <xml name="figure_format">
         <param name="figure_format" type="select" label="Figure format">
@@ -174,74 +109,12 @@ $advanced.keep_all
                 <param name="files" type="data_collection" collection_type="list" format="tabular,tsv,csv,txt" label="Count files" help="From featureCounts, HTSeq or STAR. The elements' names become the samples' names."/>
             </when>
         </conditional>
-        <expand macro="regulators" help="A list of genes, such as transcription factors. Only these may be the source of an edge."/>
-        <expand macro="samples" help="A header, and a row for each sample. It lets later tools name the conditions in which an edge holds."/>
     </xml>
     <xml name="extras">
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Further outputs" help="Galaxy displays the report only if its administrator allows HTML from this tool. It can always be downloaded.">
             <option value="report">Interactive report (HTML)</option>
             <option value="record">Record of the run (JSON)</option>
         </param>
-    </xml>
-    <xml name="inference_sections" token_per_gene="Left empty, 50." token_transform="Left empty, it is chosen from the values.">
-        <expand macro="extras"/>
-        <section name="reading" title="Advanced: reading the table">
-            <param argument="--genes-in" type="select" optional="true" label="The genes are in" help="Left empty, this is recognised. The job asks if it is in doubt.">
-                <option value="rows">Rows</option>
-                <option value="columns">Columns</option>
-            </param>
-            <param argument="--id-column" type="text" optional="true" label="Column of gene ids" help="Its name, or its number from 1. Left empty, the first column of text.">
-                <expand macro="as_typed"/>
-            </param>
-            <param argument="--duplicates" type="select" optional="true" label="For a repeated gene id, take" help="Left empty, repeated ids are an error.">
-                <option value="mean">The mean</option>
-                <option value="sum">The sum</option>
-                <option value="max">The row with the highest mean</option>
-                <option value="first">The first row</option>
-            </param>
-            <param argument="--sheet" type="text" optional="true" label="Sheet of an xlsx workbook" help="Its name, or its number from 1.">
-                <expand macro="as_typed"/>
-            </param>
-            <param argument="--layer" type="text" optional="true" label="Layer of an h5ad file" help="Left empty, X.">
-                <expand macro="as_typed"/>
-            </param>
-            <repeat name="marks" title="Mark of a missing value" help="Empty cells, NA, NaN and the like are known already.">
-                <param argument="--na" type="text" optional="false" label="Value" help="Such as -1.">
-                    <expand macro="required_as_typed"/>
-                </param>
-            </repeat>
-        </section>
-        <section name="preparing" title="Advanced: preparing the values">
-            <param argument="--transform" type="select" optional="true" label="Transform" help="@TRANSFORM@">
-                <option value="auto">Choose from the values</option>
-                <option value="none">None</option>
-                <option value="log">Logarithm</option>
-                <option value="counts">Counts: correct for depth and take the logarithm</option>
-                <option value="rank">Ranks</option>
-            </param>
-            <repeat name="effects" title="Effect to remove" help="Such as the batch. This needs a sample sheet.">
-                <param argument="--adjust" type="text" optional="false" label="Column of the sample sheet">
-                    <expand macro="required_as_typed"/>
-                </param>
-            </repeat>
-            <param argument="--replicates" type="text" optional="true" label="Average replicates by" help="A column of the sample sheet. Samples that share its value are averaged.">
-                <expand macro="as_typed"/>
-            </param>
-            <param argument="--top-variable" type="integer" optional="true" min="2" label="Keep only this many most variable genes" help="The regulators are kept too."/>
-            <param argument="--genes" type="data" format="@TABLES@" optional="true" label="Keep only these genes"/>
-        </section>
-        <section name="advanced" title="Advanced: method and outputs">
-            <yield/>
-            <param argument="--per-gene" type="integer" optional="true" min="0" label="Partners of each gene" help="An edge must be among this many strongest of one of its genes; 0 sets no limit. @PER_GENE@"/>
-            <param argument="--keep-all" type="boolean" truevalue="--keep-all" falsevalue="" checked="false" label="List every scored pair" help="No cut and no limit, for benchmarks and clustering."/>
-            <expand macro="seed"/>
-            <expand macro="figure_format"/>
-        </section>
-    </xml>
-    <xml name="paper_sections">
-        <expand macro="inference_sections" per_gene="Left empty, 50, or no limit when following the paper." transform="Left empty, it is chosen from the values, or none when following the paper.">
-            <yield/>
-        </expand>
     </xml>
 
     <!-- Outputs -->

@@ -6,34 +6,11 @@
     <expand macro="edam" operation="operation_3432"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-localgrn modules network.npz
---output modules
---method $method
---min-size $min_size
---resolution $advanced.resolution
---neighbours $advanced.neighbours
-#if str($advanced.n_modules)
-    --n-modules $advanced.n_modules
-#end if
---seed $advanced.seed
---figure-format $advanced.figure_format
+@MODULES_LINKS@
+localgrn modules --output modules --figure-format $advanced.figure_format @MODULES_ARGUMENTS@
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <param argument="--method" type="select" label="Group the genes by" help="Communities suit most networks, and components sparse ones.">
-            <option value="communities" selected="true">Communities (Louvain)</option>
-            <option value="components">Connected components</option>
-            <option value="hierarchical">Hierarchical clustering</option>
-        </param>
-        <param argument="--min-size" type="integer" value="3" min="1" label="Smallest module" help="Smaller groups go to module 0."/>
-        <section name="advanced" title="Advanced">
-            <param argument="--resolution" type="float" value="1" min="0" label="Resolution" help="Higher values give more and smaller modules."/>
-            <param argument="--neighbours" type="integer" value="10" min="1" label="Strongest edges of each gene to use"/>
-            <param argument="--n-modules" type="integer" optional="true" min="1" label="Number of modules" help="For hierarchical clustering. Left empty, the number with the highest modularity."/>
-            <expand macro="seed"/>
-            <expand macro="figure_format"/>
-        </section>
+        <expand macro="modules_inputs"/>
     </inputs>
     <outputs>
         <expand macro="table" name="hubs" path="modules/hubs.tsv" title="hubs" columns="gene,module,degree,module_degree"/>

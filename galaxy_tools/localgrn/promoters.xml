@@ -6,38 +6,11 @@
     <expand macro="edam" operation="operation_2121"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-ln -s '$genome' genome &&
-ln -s '$gff' genes &&
-#if $operons
-    ln -s '$operons' operons &&
-#end if
-@LINK_REGULATORS@
-localgrn promoters network.npz
---output promoters
---genome genome
---gff genes
-#if $operons
-    --operons operons
-#end if
-@REGULATORS@
---length $length
---min-operons $advanced.min_operons
-#if str($advanced.max_operons)
-    --max-operons $advanced.max_operons
-#end if
+@PROMOTERS_LINKS@
+localgrn promoters --output promoters @PROMOTERS_ARGUMENTS@
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <param argument="--genome" type="data" format="fasta,fasta.gz" label="Genome"/>
-        <param argument="--gff" type="data" format="gff3,gff3.gz,gff" label="Its genes (GFF3)"/>
-        <param argument="--operons" type="data" format="@TABLES@" optional="true" label="Operons" help="A table with the columns gene and operon. An operon gives one promoter, that of its first gene."/>
-        <expand macro="regulators"/>
-        <param argument="--length" type="integer" value="150" min="8" label="Bases before the gene's start"/>
-        <section name="advanced" title="Advanced">
-            <param argument="--min-operons" type="integer" value="5" min="1" label="Fewest operons or targets of a regulator"/>
-            <param argument="--max-operons" type="integer" optional="true" min="1" label="Most operons or targets of a regulator" help="Those with the strongest edges are kept."/>
-        </section>
+        <expand macro="promoters_inputs"/>
     </inputs>
     <outputs>
         <expand macro="table" name="places" path="promoters/promoters.tsv" title="table" columns="regulator,operon,targets,contig,start,end,strand,sequence,file"/>

@@ -6,78 +6,12 @@
     <expand macro="edam"/>
     <expand macro="r_requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_EXPRESSION@
-localgrn baseline $package.measure
-@INFERENCE_OPTIONS@
-#if $package.measure == 'genenet'
-    --probability $package.probability
-#elif $package.measure == 'simone'
-    --criterion $package.criterion
-    --n-penalties $package.n_penalties
-    $package.clustering
-#elif $package.measure == 'g1dbn'
-    --alpha1 $package.alpha1
-    --alpha2 $package.alpha2
-    --estimator $package.estimator
-#elif $package.measure == 'mclust'
-    --max-components $package.max_components
-#else
-    --n-trees $package.n_trees
-    --tree-method $package.tree_method
-    --split-genes $package.split_genes
-    --min-weight $package.min_weight
-    --max-links $package.max_links
-#end if
+@R_BASELINE_LINKS@
+localgrn baseline --output result @R_BASELINE_ARGUMENTS@
 @SUMMARISE@
     ]]></command>
     <inputs>
-        <conditional name="package">
-            <param name="measure" type="select" label="R package" help="simone, G1DBN and GENIE3 run only where the administrator has installed them.">
-                <option value="genenet" selected="true">GeneNet: shrunken partial correlations</option>
-                <option value="simone">simone: sparse Gaussian graphical model</option>
-                <option value="g1dbn">G1DBN: dynamic Bayesian network, for time series</option>
-                <option value="mclust">mclust: the published DBoMM score</option>
-                <option value="genie3">GENIE3: random forests</option>
-            </param>
-            <when value="genenet">
-                <param argument="--probability" type="float" value="0.8" min="0" max="1" label="Least probability of an edge" help="1 minus the local false discovery rate."/>
-            </when>
-            <when value="simone">
-                <param argument="--criterion" type="select" label="Choose the network by">
-                    <option value="BIC" selected="true">BIC</option>
-                    <option value="AIC">AIC</option>
-                </param>
-                <param argument="--n-penalties" type="integer" value="100" min="2" max="100000" label="Penalties to try"/>
-                <param argument="--clustering" type="boolean" truevalue="--clustering" falsevalue="" checked="false" label="Weight the penalties by a clustering of the genes"/>
-            </when>
-            <when value="g1dbn">
-                <param argument="--alpha1" type="float" value="0.5" min="0" max="1" label="Largest p-value at step 1"/>
-                <param argument="--alpha2" type="float" value="0.05" min="0" max="1" label="Largest p-value at step 2"/>
-                <param argument="--estimator" type="select" label="Regression">
-                    <option value="ls" selected="true">Least squares</option>
-                    <option value="huber">Huber's robust regression</option>
-                    <option value="tukey">Tukey's robust regression</option>
-                </param>
-            </when>
-            <when value="mclust">
-                <param argument="--max-components" type="integer" value="9" min="1" max="50" label="Most components of a mixture"/>
-            </when>
-            <when value="genie3">
-                <param argument="--n-trees" type="integer" value="1000" min="1" max="1000000" label="Trees for each target"/>
-                <param argument="--tree-method" type="select" label="Kind of forest">
-                    <option value="RF" selected="true">Random forest</option>
-                    <option value="ET">Extra-trees</option>
-                </param>
-                <param argument="--split-genes" type="select" label="Regulators tried at each split">
-                    <option value="sqrt" selected="true">The square root of their number</option>
-                    <option value="all">All</option>
-                </param>
-                <param argument="--min-weight" type="float" value="0" min="0" max="1" label="Keep links heavier than"/>
-                <param argument="--max-links" type="integer" value="100000" min="1" max="1000000000" label="Keep at most this many links"/>
-            </when>
-        </conditional>
-        <expand macro="expression"/>
-        <expand macro="inference_sections"/>
+        <expand macro="r_baseline_inputs"/>
     </inputs>
     <outputs>
         <expand macro="result"/>

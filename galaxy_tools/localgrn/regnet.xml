@@ -6,25 +6,12 @@
     <expand macro="edam"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_EXPRESSION@
-localgrn regnet
-@INFERENCE_OPTIONS@
---fdr $fdr
-$paper
---theta $advanced.theta
-#if str($advanced.rounds)
-    --rounds $advanced.rounds
-#end if
+@REGNET_LINKS@
+localgrn regnet --output result @REGNET_ARGUMENTS@
 @SUMMARISE@
     ]]></command>
     <inputs>
-        <expand macro="expression"/>
-        <expand macro="fdr"/>
-        <expand macro="paper" help="Grow the trees as published, and cut by Benjamini-Yekutieli rather than by shuffling."/>
-        <expand macro="paper_sections">
-            <param argument="--theta" type="float" value="100" min="0" label="Largest error of a tree (%)" help="A tree whose relative error is this or more gives no edges."/>
-            <param argument="--rounds" type="integer" optional="true" min="1" max="100000" label="Trees for each gene" help="Grown on subsamples of the samples and genes. Left empty, one tree on all the data."/>
-        </expand>
+        <expand macro="regnet_inputs"/>
     </inputs>
     <outputs>
         <expand macro="result" columns="@EDGE_COLUMNS@,${'stability,' if str($advanced.rounds) else ''}@CONTEXT_COLUMNS@"/>

@@ -6,40 +6,11 @@
     <expand macro="edam" operation="operation_2426"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-localgrn simulate
---output simulation
---n-genes $n_genes
---n-samples $n_samples
---conditional $conditional
---counts $counts
-#if str($advanced.n_regulators)
-    --n-regulators $advanced.n_regulators
-#end if
---in-degree $advanced.in_degree
-$advanced.hubs
---noise $advanced.noise
---biological-noise $advanced.biological_noise
---knockouts $advanced.knockouts
---seed $advanced.seed
+@SIMULATE_LINKS@
+localgrn simulate --output simulation @SIMULATE_ARGUMENTS@
     ]]></command>
     <inputs>
-        <param argument="--n-genes" type="integer" value="100" min="2" label="Genes"/>
-        <param argument="--n-samples" type="integer" value="100" min="2" label="Samples"/>
-        <param argument="--conditional" type="float" value="0" min="0" max="1" label="Share of edges that depend on the treatment" help="These act only in the treated samples, or reverse there."/>
-        <param argument="--counts" type="select" label="Values">
-            <option value="none" selected="true">Log2 levels</option>
-            <option value="bulk">Bulk read counts</option>
-            <option value="sparse">Sparse counts, as from single cells</option>
-        </param>
-        <section name="advanced" title="Advanced">
-            <param argument="--n-regulators" type="integer" optional="true" min="1" label="Regulators" help="Left empty, a fifth of the genes."/>
-            <param argument="--in-degree" type="float" value="2" min="0" label="Mean number of regulators of a gene"/>
-            <param argument="--hubs" type="boolean" truevalue="--hubs" falsevalue="--no-hubs" checked="true" label="Give a few regulators most of the targets"/>
-            <param argument="--noise" type="float" value="0.2" min="0" label="Measurement noise" help="As a share of a gene's standard deviation."/>
-            <param argument="--biological-noise" type="float" value="0.5" min="0" label="Biological noise" help="A gene's own variation, over that of its regulation."/>
-            <param argument="--knockouts" type="integer" value="0" min="0" label="Samples with one gene knocked out"/>
-            <expand macro="seed"/>
-        </section>
+        <expand macro="simulate_inputs"/>
     </inputs>
     <outputs>
         <data name="truth" format="tabular" from_work_dir="simulation/truth.tsv" label="Simulated true edges">

@@ -6,22 +6,11 @@
     <expand macro="edam" operation="operation_3659"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-@START_FROM_NETWORK@
-localgrn tree
---figure 'tree.$advanced.figure_format'
---depth $advanced.depth
--- network.npz ${quote(str($gene).strip())}
-> '$rules'
+@TREE_LINKS@
+localgrn tree --figure 'tree.$advanced.figure_format' @TREE_ARGUMENTS@ > '$rules'
     ]]></command>
     <inputs>
-        <expand macro="network"/>
-        <param name="gene" type="text" optional="false" label="Gene" help="As it is written in the edge table.">
-            <expand macro="required_as_typed"/>
-        </param>
-        <section name="advanced" title="Advanced">
-            <param argument="--depth" type="integer" value="4" min="1" label="Levels of splits to draw"/>
-            <expand macro="figure_format"/>
-        </section>
+        <expand macro="tree_inputs"/>
     </inputs>
     <outputs>
         <data name="rules" format="txt" label="${tool.name} on ${on_string}: rules"/>

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import yaml
 
 SUITE = Path(__file__).resolve().parents[1]
-TOOLS = sorted(path for path in (SUITE / "localgrn").glob("*.xml") if path.name != "macros.xml")
+TOOLS = sorted(path for path in (SUITE / "localgrn").glob("*.xml") if not path.name.startswith("macros"))
 WORKFLOWS = sorted((SUITE / "workflows").glob("*/*.gxwf.yml"))
 USER = "user@example.org"
 

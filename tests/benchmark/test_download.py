@@ -9,15 +9,7 @@ from pathlib import Path
 import pytest
 
 from localgrn import InputError
-from localgrn.benchmark.dream4_data import (
-    ARCHIVE,
-    GOLD_STANDARDS,
-    KINDS,
-    NETWORKS,
-    Source,
-    download,
-    find_set,
-)
+from localgrn.datasets.dream4 import ARCHIVE, GOLD_STANDARDS, KINDS, NETWORKS, Source, download, find_set
 
 
 @pytest.fixture
@@ -69,7 +61,7 @@ def test_each_set_gets_its_own_gold_standard_and_comes_once(mirror):
 def test_a_changed_file_is_refused(mirror, tmp_path):
     served, fetch = mirror
     (served / ARCHIVE).write_text("something else")
-    with pytest.raises(InputError, match=r"(?s)SHA256.*--data"):
+    with pytest.raises(InputError, match=r"(?s)SHA256.*data="):
         fetch()
     assert not (tmp_path / "cache" / ARCHIVE).exists()
 

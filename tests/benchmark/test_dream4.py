@@ -2,11 +2,10 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from localgrn import InputError
-from localgrn.benchmark.dream4 import dream4
-from localgrn.benchmark.simulate import simulate
-from localgrn.cli.benchmarking import benchmark
-from localgrn.rbridge.caller import set_r_caller
+from localgrn import InputError, simulate
+from localgrn.api.benchmark import dream4
+from localgrn.cli.app import benchmark
+from localgrn.methods.rbridge.caller import set_r_caller
 
 
 def test_the_command_writes_its_tables_and_names_what_it_skipped(tmp_path, request):
@@ -39,5 +38,5 @@ def test_pearson_has_its_known_figures_on_the_real_sets(shared):
 
 
 def test_an_unknown_method_is_refused_before_any_download():
-    with pytest.raises(InputError, match="no method 'deal'"):
+    with pytest.raises(InputError, match=r"methods= must be one of .*'deal'"):
         dream4(methods=["deal"])

@@ -4,9 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 import localgrn as lg
-from localgrn.benchmark.evaluate import compare, evaluate
-from localgrn.benchmark.simulate import simulate
-from localgrn.cli import benchmarking
+from localgrn import compare, evaluate, simulate
+from localgrn.cli.app import app
 
 TRUTH = pd.DataFrame({"regulator": list("aabc"), "target": list("bcdc")})
 
@@ -39,7 +38,7 @@ def test_scores_that_do_not_rank_by_size():
         for how in ("largest", "absolute", "smallest")
     }
     assert first == {"largest": 0, "absolute": 1, "smallest": 1}
-    assert "--rank-by absolute" in str(evaluate(edges, TRUTH))
+    assert "rank_by='absolute'" in str(evaluate(edges, TRUTH))
 
 
 def test_an_empty_list_is_at_chance():
@@ -71,7 +70,7 @@ def test_the_command_reads_a_result_in_every_form(tmp_path):
     (tmp_path / "dataset_7.dat").write_bytes((tmp_path / "out/network.npz").read_bytes())
     results = [str(tmp_path / name) for name in ("out", "dataset_7.dat", "out/edges.tsv")]
     options = ["--truth", tmp_path / "truth.tsv", "-o", tmp_path / "m.tsv", "--plot", tmp_path / "p.svg"]
-    done = CliRunner().invoke(benchmarking.evaluate, [*results, *map(str, options)], catch_exceptions=False)
+    done = CliRunner().invoke(app, ["evaluate", *results, *map(str, options)], catch_exceptions=False)
     table = pd.read_csv(tmp_path / "m.tsv", sep="\t")
     assert "direction does not count" in done.output and "Recall" in (tmp_path / "p.svg").read_text()
     np.testing.assert_allclose(table.average_precision[:2], expected.average_precision, rtol=1e-4)

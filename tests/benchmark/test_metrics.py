@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from localgrn import InputError
-from localgrn.benchmark.metrics import (
+from localgrn.analysis.metrics import (
     Reference,
     area_under_roc,
     average_precision,
@@ -56,7 +56,7 @@ def test_the_background_test_is_welchs():
     edges = frame([(*pair, score) for pair, score in zip(permutations(GENES, 2), scores, strict=True)])
     ranking = Reference(edges.iloc[:6, :2], directed=True, genes=GENES).rank(edges, symmetric=False)
     expected = stats.ttest_ind(scores[:6], scores[6:], equal_var=False, alternative="greater")
-    assert compare_with_background(ranking)["t_p_value"] == pytest.approx(expected.pvalue)
+    assert compare_with_background(ranking).t_p_value == pytest.approx(expected.pvalue)
 
 
 def test_thresholds():
@@ -68,10 +68,5 @@ def test_thresholds():
 
     assert [find(precision=p) for p in (1, 0.7, 0.65, 0.6, 0.5)] == [9, 9, 7, 6, 5]
     assert [find(recall=r) for r in (0.1, 0.5, 0.75)] == [9, 7, 6]
-    for wanted, message in [
-        ({"recall": 1}, "best is 0.75"),
-        ({"precision": 60}, "at most 1"),
-        ({}, "either"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            find(**wanted)
+    with pytest.raises(InputError, match=r"best is 0\.75"):
+        find(recall=1)

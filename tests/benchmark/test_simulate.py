@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from localgrn import InputError
-from localgrn.benchmark.simulate import simulate
+from localgrn import InputError, simulate
 
 
 def correlations(frame, edges):
@@ -82,7 +81,7 @@ def test_the_test_data_is_what_its_readme_says(tmp_path):
             pd.read_csv(d / name, sep="\t") for d in (tmp_path, Path(__file__).parents[2] / "test-data")
         )
         pd.testing.assert_frame_equal(ours, kept, atol=2e-4)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force="):
         made.save(tmp_path)
 
 

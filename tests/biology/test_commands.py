@@ -3,8 +3,8 @@ import pytest
 from click.testing import CliRunner
 
 import localgrn as lg
-from localgrn.benchmark.simulate import simulate
-from localgrn.cli import biology
+from localgrn import simulate
+from localgrn.cli.app import app
 
 
 @pytest.fixture
@@ -16,16 +16,16 @@ def made(tmp_path, monkeypatch):
     return made
 
 
-def run(command, line):
-    done = CliRunner().invoke(command, line.split(), catch_exceptions=False)
+def run(line):
+    done = CliRunner().invoke(app, line.split(), catch_exceptions=False)
     assert done.exit_code == 0, done.output
 
 
 def test_modules_then_enrichment_find_the_true_regulons(made):
     made.truth[["target", "regulator"]].to_csv("terms.tsv", sep="\t", index=False)
-    run(biology.modules, "out -o m --method hierarchical")
-    run(biology.enrich, "out --annotations terms.tsv --modules m/genes.tsv -o saved.tsv")
-    run(biology.enrich, "out --annotations terms.tsv --groups hierarchical -o fresh.tsv")
+    run("modules out -o m --method hierarchical")
+    run("enrich out --annotations terms.tsv --modules m/genes.tsv -o saved.tsv")
+    run("enrich out --annotations terms.tsv --groups hierarchical -o fresh.tsv")
     saved, fresh = (pd.read_csv(name, sep="\t") for name in ("saved.tsv", "fresh.tsv"))
     pd.testing.assert_frame_equal(saved, fresh)
     assert made.truth.regulator.value_counts().index[0] in set(saved.term[saved.westfall_young < 0.05])
@@ -37,7 +37,7 @@ def test_promoters_cover_the_true_targets(made, tmp_path):
         "".join(f"c\t.\tgene\t{s}\t{s + 9}\t.\t+\t.\tID={g}\n" for g, s in starts.items())
     )
     (tmp_path / "g.fa").write_text(">c\n" + "ACGT" * 1000)
-    run(biology.promoters, "out --genome g.fa --gff g.gff --length 10 -o p")
+    run("promoters out --genome g.fa --gff g.gff --length 10 -o p")
     hub = made.truth.regulator.value_counts().index[0]
     fasta = (tmp_path / f"p/{hub}.fasta").read_text()
     for gene in made.truth.target[made.truth.regulator == hub]:

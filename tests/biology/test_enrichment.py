@@ -10,9 +10,9 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from localgrn import InputError
-from localgrn.biology.enrichment import enrich
-from localgrn.biology.overlap import tail_table
-from localgrn.biology.terms import read_annotations
+from localgrn.analysis.overlap import overlap_p_values
+from localgrn.analysis.terms import read_annotations
+from localgrn.api.biology import enrich
 
 GENES = [f"g{i:02d}" for i in range(60)]
 OBO = """format-version: 1.2
@@ -60,7 +60,9 @@ def carriers(terms):
 def test_p_values_are_those_of_scipy(data, n):
     term, drawn = data.draw(st.integers(1, n)), data.draw(st.integers(1, min(n, 40)))
     expected = stats.hypergeom.sf(np.arange(drawn + 1) - 1, n, term, drawn)
-    np.testing.assert_allclose(tail_table(n, np.array([term]), drawn)[0], expected, rtol=1e-8)
+    np.testing.assert_allclose(
+        overlap_p_values(np.arange(drawn + 1), drawn, np.array([term]), n), expected, rtol=1e-8
+    )
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_the_background_is_the_measured_genes_and_all_terms_count(network_of, tm
 
 
 def test_westfall_young_is_the_share_of_all_sets_that_do_as_well(network_of, monkeypatch):
-    monkeypatch.setattr("localgrn.biology.overlap.COUNTS_PER_BLOCK", 30_000)
+    monkeypatch.setattr("localgrn.analysis.overlap.COUNTS_PER_BLOCK", 30_000)
     genes = GENES[:12]
     sets = {"a": genes[:4], "twin": genes[:4], "b": genes[2:8], "c": genes[6:9], "d": genes[8:]}
     groups = {"three": genes[:3], "five": genes[1:6]}
@@ -125,7 +127,7 @@ def test_regulons_of_an_undirected_network_take_both_ends(network_of):
     annotations = pd.DataFrame({"gene": GENES[:3], "term": "t"})
     table = enrich(network_of(pairs, genes=GENES, regulators=["g05"]), annotations, groups="regulons")
     assert table[["group", "overlap", "group_size"]].to_numpy().tolist() == [["g05", 3, 3]]
-    with pytest.raises(InputError, match="--regulators"):
+    with pytest.raises(InputError, match="regulators="):
         enrich(network_of(pairs), annotations, groups="regulons")
 
 
@@ -135,7 +137,7 @@ def test_mistakes_are_named(network_of, obo, tmp_path):
     assert enrich(network, go, ontology=obo).empty
     (tmp_path / "bad.obo").write_text("not found\n")
     for arguments, message in [
-        ({"annotations": go}, "--ontology"),
+        ({"annotations": go}, "ontology="),
         ({"annotations": go.assign(gene="ENSG1"), "ontology": obo}, "same kind of id"),
         ({"annotations": go.assign(term="PO:1"), "ontology": obo}, "matching ontology"),
         ({"annotations": go, "ontology": tmp_path / "bad.obo"}, "OBO file"),

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from localgrn import InputError
-from localgrn.biology import partition
-from localgrn.biology.modules import modules, modules_of, read_modules
+from localgrn.analysis import partition
+from localgrn.analysis.modules import modules_of, read_modules
+from localgrn.api.biology import modules
 
 A, B, C = list("abcdef"), list("ghijk"), list("wxyz")
 PAIRS = [*combinations(A, 2), *combinations(B, 2), *combinations(C, 2), ("a", "g"), ("p", "q")]
@@ -72,7 +73,7 @@ def test_saving_keeps_names_as_text(network_of, tmp_path):
     assert read_modules(tmp_path / "genes.tsv") == {
         str(number): genes for number, genes in found.sets().items()
     }
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force="):
         found.save(tmp_path)
 
 

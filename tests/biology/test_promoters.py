@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from localgrn import InputError
-from localgrn.biology.promoters import promoters
+from localgrn.api.biology import promoters
 
 BASES = "".join(np.random.default_rng(0).choice(list("ACGT"), 1000))
 GENES = {
@@ -75,7 +75,7 @@ def test_files_stay_in_the_folder_and_only_our_own_are_replaced(find, tmp_path):
     find(["a"], sources=["../up", "lexA", "LexA"]).save(folder)
     assert {path.name for path in folder.glob("*.fasta")} == {"_._up.fasta", "LexA.fasta", "lexA~2.fasta"}
     (folder / "mine.fasta").write_text(">x\n")
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force="):
         find(["a"]).save(folder)
     find(["a"]).save(folder, force=True)
     assert {path.name for path in folder.glob("*.fasta")} == {"R.fasta", "mine.fasta"}

@@ -83,7 +83,7 @@ def test_cut_export_and_tree(shell, tmp_path):
             ["--regulators", DATA / "regulators.txt"],
             ["regulators", "A"],
         ),
-        ("gene\ta\tb\tc\td\te\nA\t1\t2\t3\t4\t5\nB\t2\t1\t3\t5\t4\n", ["--fdr", "5"], ["fdr is 5"]),
+        ("gene\ta\tb\tc\td\te\nA\t1\t2\t3\t4\t5\nB\t2\t1\t3\t5\t4\n", ["--fdr", "5"], ["--fdr must be"]),
     ],
 )
 def test_bad_input_is_one_message_with_status_2_and_leaves_nothing(shell, tmp_path, table, options, words):

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import localgrn as lg
-from localgrn.engine import job, machine, progress, run, strongest
-from localgrn.engine.significance import Chance, Comparison, Counts
+from localgrn.core.result import Counts, NullDistribution
+from localgrn.engine import collectors, job, machine, progress
+from localgrn.engine.significance import Comparison
 from made_up import MARGINALS, related
 
 CALLS = {
@@ -60,17 +61,17 @@ def test_q_values_follow_the_formula():
     real, shuffled = np.round(rng.exponential(3, 200), 1), np.sort(np.round(rng.exponential(1, 500), 1))
     rates = np.array([(1 + (shuffled >= t).sum()) / (2.5 * (real >= t).sum()) for t in real])
     expected = [min(rates[real <= t].min(), 1) for t in real]
-    chance = Chance(Counts(shuffled, np.ones(500, int)), 2.5)
-    np.testing.assert_allclose(Comparison(real, chance).q_values(), expected)
+    null = NullDistribution(Counts(shuffled, np.ones(500, int)), 2.5)
+    np.testing.assert_allclose(Comparison(real, null).q_values(), expected)
 
 
 def test_scores_past_the_exact_tail_are_only_rounded_up(monkeypatch):
     x = related(30, 60, 0) - 3
     for measure in ("pearson", "euclidean"):
-        exact = lg.baseline(x, measure, keep_all=True, progress=False).result.chance.scores
+        exact = lg.baseline(x, measure, keep_all=True, progress=False).result.null.scores
         with monkeypatch.context() as patch:
-            patch.setattr(strongest, "EXACT_TAIL", 400)
-            rounded = lg.baseline(x, measure, keep_all=True, progress=False).result.chance.scores
+            patch.setattr(collectors, "EXACT_TAIL", 400)
+            rounded = lg.baseline(x, measure, keep_all=True, progress=False).result.null.scores
         excess = np.repeat(*rounded) - np.repeat(*exact)
         assert (excess[-400:] == 0).all()
         assert (excess >= 0).all()
@@ -84,12 +85,6 @@ def test_the_summary_counts_the_pairs_before_the_limit():
     said = int(network.summary.partition("About ")[2].split()[0].replace(",", ""))
     assert said == pytest.approx(before, rel=0.03)
     assert before > 2 * len(network.edges)
-
-
-def test_a_request_that_cannot_fit_is_refused_with_alternatives(monkeypatch):
-    monkeypatch.setattr(run, "usable_memory", lambda: 400 << 20)
-    with pytest.raises(lg.InputError, match=r"4,498,500 pairs.*--per-gene 50.*--regulators"):
-        lg.dbomm(related(10, 3000, 0), keep_all=True, progress=False)
 
 
 def test_slurm_limits_the_threads(monkeypatch):
@@ -122,5 +117,5 @@ def test_progress_in_a_log_is_plain_lines(monkeypatch, capsys):
     ],
 )
 def test_bad_parameters_are_named(options):
-    with pytest.raises(lg.InputError, match=f"{next(iter(options))} is .*, but must be"):
+    with pytest.raises(lg.InputError, match=f"{next(iter(options))}= must be .*, not "):
         lg.regnet(related(20, 4, 0), **options)

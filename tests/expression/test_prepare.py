@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 
-from localgrn.errors import InputError
-from localgrn.expression import blocks, matrix
-from localgrn.expression.prepare import prepare
-from localgrn.expression.residuals import fit, quantile_residuals
+from localgrn.core.errors import InputError
+from localgrn.io.expression import matrix
+from localgrn.prepare import blocks
+from localgrn.prepare.residuals import fit, quantile_residuals
+from made_up import prepare
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_unusable_genes_are_dropped_and_named(rng):
         (lambda x: x["g000"].to_numpy(), {}, "1 dimensions"),
         (lambda x: x, {"transform": "sqrt"}, "auto, none"),
         (lambda x: x, {"transform": "log"}, "0 or more"),
-        (lambda x: x, {"adjust": "batch"}, "--samples"),
+        (lambda x: x, {"adjust": "batch"}, "samples="),
         (lambda x: x, {"top_variable": 1}, "at least 2"),
         (lambda x: x, {"regulators": ["G001"]}, r"letter case \(G001 against g001\)"),
         (lambda x: x, {"regulators": ["g001.12"]}, "version"),
@@ -90,7 +91,7 @@ def test_refusals(rng, change, options, message):
 
 def test_regulators_in_another_column_of_the_file(tmp_path):
     (tmp_path / "x").write_text("id,symbol,a,b,c,d,e\nE1,MYC,1,2,3,4,6\nE2,JUN,5,3,4,1,2\n")
-    with pytest.raises(InputError, match="--id-column symbol"):
+    with pytest.raises(InputError, match="id_column='symbol'"):
         prepare(tmp_path / "x", regulators=["MYC"])
 
 
@@ -195,11 +196,11 @@ def test_a_switched_off_gene_does_not_blunt_the_log(rng):
 
 def test_doubtful_input_is_pointed_out(rng):
     x = frame(rng.integers(0, 3, (10, 12)) + 5.0)
-    assert "x.T" in prepare(x.T).notes[0]
+    assert "genes_in='rows'" in prepare(x.T).notes[0]
     sheet = pd.DataFrame({"dose": [*(f"{i}.5" for i in range(9)), "high"]}, x.index)
     assert "'high'" in prepare(x, samples=sheet).notes[0]
     x.iloc[0, 0] = -1
-    assert "--na=-1" in prepare(x).notes[-1]
+    assert "na=-1" in prepare(x).notes[-1]
 
 
 def test_an_empty_library_is_left_out(rng):
@@ -274,10 +275,10 @@ def test_batches_and_replicates_are_pointed_out_until_named(rng):
     x = rng.normal(size=(30, 100))[sheet["condition"]] + rng.normal(0, 0.3, (90, 100))
     x += rng.normal(size=(2, 100))[sheet["batch"]]
     alone, with_sheet = " ".join(prepare(x).notes), " ".join(prepare(x, samples=sheet).notes)
-    assert "--replicates" in alone
-    assert "--adjust" in alone
-    assert "--replicates condition" in with_sheet
-    assert "--adjust batch" in with_sheet
+    assert "replicates=" in alone
+    assert "adjust=" in alone
+    assert "replicates='condition'" in with_sheet
+    assert "adjust='batch'" in with_sheet
     named = prepare(x, samples=sheet, adjust="batch", replicates="condition")
     assert linked_share(named.values) < 0.02 < 0.2 < linked_share(x.T)
     for quiet in (named, prepare(rng.normal(size=(90, 100)), samples=sheet)):

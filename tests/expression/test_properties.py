@@ -11,16 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from localgrn.errors import InputError
-from localgrn.expression.lists import (
-    align_sheet,
-    read_edges,
-    read_gene_list,
-    read_sample_sheet,
-    read_text_table,
-)
-from localgrn.expression.prepare import prepare
-from localgrn.expression.reading import read_expression
+from localgrn import read_expression
+from localgrn.core.errors import InputError
+from localgrn.io.edge_lists import read_edges
+from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
+from localgrn.io.tables.small_tables import read_text_table
+from made_up import prepare
 
 AWKWARD_IDS = [
     "007",

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from localgrn.errors import InputError
-from localgrn.expression.lists import read_edges
-from localgrn.expression.prepare import prepare
-from localgrn.expression.reading import read_expression
+from localgrn import read_expression
+from localgrn.core.errors import InputError
+from localgrn.io.edge_lists import read_edges
+from made_up import prepare
 
 READINGS = {
     "GSE42872_series_matrix.txt.gz": (33297, 6, "7892501", "GSM1052615", 7.24559),
@@ -32,7 +32,7 @@ def test_files_as_users_bring_them(shared, name):
         ("GSE99709_series_matrix.txt.gz", "RNA-Seq-counts"),
         ("htseq_counts.tsv", "one sample"),
         ("star_ReadsPerGene.out.tab", "one sample"),
-        ("leukemia_duplicates.txt", "CXCR5.*--id-column NAME"),
+        ("leukemia_duplicates.txt", "CXCR5.*id_column='NAME'"),
     ],
 )
 def test_files_that_give_no_network(shared, name, cause):

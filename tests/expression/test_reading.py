@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from localgrn.errors import InputError
-from localgrn.expression import limits
-from localgrn.expression.matrix import from_frame
-from localgrn.expression.reading import read_expression
+import localgrn as lg
+from localgrn import read_expression
+from localgrn.core import limits
+from localgrn.core.errors import InputError
+from localgrn.io.expression.matrix import from_frame
 
 CLEAN = "gene,S1,S2,S3\nTP53,1.5,2,3\nlexA,4,1234.5,6\nrecA,7,8,9.25\n"
 VALUES = [[1.5, 2, 3], [4, 1234.5, 6], [7, 8, 9.25]]
@@ -93,19 +94,19 @@ REFUSALS = {
     CLEAN.replace(",8,", ",about 8,"): r"line 4 \(recA\), column S2: 'about 8' is not a number",
     CLEAN.replace(",2,", ",x,"): r"line 2 \(TP53\), column S2",
     CLEAN.replace(",8,", ",x,").replace("1234.5", "y"): "column S2: 'y'",
-    CLEAN.replace(",8,", ",-Inf,"): "infinite.*--na=-inf",
+    CLEAN.replace(",8,", ",-Inf,"): "infinite.*na='-inf'",
     CLEAN.replace(",8,", ",10\N{SUPERSCRIPT THREE},"): "not a number",
     CLEAN.replace(",8,", ',"8,5",'): "decimal mark or a thousands",
     CLEAN[:-8]: "line 4.*cut short",
     CLEAN.replace("lexA", '"lexA'): "line 3: a quote opens",
-    CLEAN.replace("lexA", "TP53"): "duplicate gene ids.*TP53.*--duplicates.*--id-column",
+    CLEAN.replace("lexA", "TP53"): "duplicate gene ids.*TP53.*duplicates=.*id_column=",
     CLEAN.replace(",S3", ""): "header names 3 columns, but the rows have 4",
     "gene\tS1\tS2\na\t1,234\t17\nb\t5\t6\n": "'1,234' may have a decimal mark",
     "gene;S1;S2\na;1.234;17\nb;5;6\n": "'1.234' may have a decimal mark",
     "gene,s1,s2\ng1,x,x\ng2,1,2\ng3,3,4\n": r"line 2 \(g1\), column s1",
     "gene,s1,s2,s3\na,1,x,2\nb,1,x,2\n": "column s2: 'x'",
     "gene,sample,value\na,x,1\na,y,2\nb,x,3\nb,y,4\n": "Pivot",
-    ",liver,lung\n" + "".join(f"{i},1.5,2\n" for i in range(30)): "--genes-in",
+    ",liver,lung\n" + "".join(f"{i},1.5,2\n" for i in range(30)): "genes_in=",
     "a\t1\nb\t2\n__no_feature\t3\n": "one sample",
     "N_unmapped\t5\t5\t5\na\t1\t0\t1\nb\t2\t2\t0\n": "STAR.*one sample",
     "#1.2\n5\t2\nName\tDescription\ta\tb\ng\tx\t1\t2\n": "promises 5 rows",
@@ -200,7 +201,7 @@ def test_duplicates(read, how, expected):
 
 def test_id_column(read):
     text = "gene,probe,a,b,c\nX,11,1,2,3\nY,12,0,1,0\nX,13,5,NA,9\n"
-    with pytest.raises(InputError, match="--id-column probe"):
+    with pytest.raises(InputError, match="id_column='probe'"):
         read(text)
     assert (
         list(read(text, id_column="probe").columns)
@@ -223,7 +224,7 @@ def test_orientation(read):
     few, many = [f"x{i}" for i in range(6)], [f"y{i}" for i in range(40)]
     assert list(read(labelled(many, few)).columns) == many
     wide = labelled(few, many)
-    with pytest.raises(InputError, match="--genes-in"):
+    with pytest.raises(InputError, match="genes_in="):
         read(wide)
     assert list(read(wide, genes_in="rows").columns) == few
     assert list(read(wide, regulators=["y3"]).columns) == many
@@ -354,3 +355,38 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(limits, "MOST_BYTES", 20_000)
     with pytest.raises(InputError, match="unpacked"):
         read(gzip.compress(many.encode()))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "value"),
+    [
+        ("gene\tS1\tS2\na\t1,234\t17\nb\t5\t6\n", {"decimal": "."}, 1234),
+        ("gene\tS1\tS2\na\t1,234\t17\nb\t5\t6\n", {"decimal": ","}, 1.234),
+        ("gene;S1;S2\na;1.234;17\nb;5;6\n", {"decimal": ","}, 1234),
+        ("gene:S1:S2\na:1.5:17\nb:5:6\n", {"sep": ":"}, 1.5),
+        ("gene,about,S1,S2\na,x; y,1.5,17\nb,x; z,5,6\n", {"sep": "comma"}, 1.5),
+    ],
+)
+def test_the_option_that_a_refusal_names_settles_it(read, content, options, value):
+    with pytest.raises(InputError, match=f"{next(iter(options))}="):
+        read(content)
+    assert read(content, **options).loc["S1", "a"] == value
+
+
+def test_reading_options_reach_every_method_and_every_kind_of_input(tmp_path):
+    x = lg.simulate(12, 40).expression
+    expected = lg.dbomm(x.mask(x == x.iloc[0, 0]), progress=False).edges
+    twice = pd.concat([x.T, x.T[:1]])
+    twice.to_csv(tmp_path / "x.csv", sep=";", decimal=",")
+    options = {"duplicates": "first", "na": x.iloc[0, 0], "progress": False}
+    for found in (
+        lg.dbomm(tmp_path / "x.csv", genes_in="rows", sep=";", decimal=",", **options),
+        lg.dbomm(twice, genes_in="rows", **options),
+        lg.dbomm(twice.reset_index(names="id"), id_column="id", **options),
+    ):
+        pd.testing.assert_frame_equal(found.edges, expected)
+    anndata = pytest.importorskip("anndata")
+    cells = anndata.AnnData(x * 0, layers={"log": x.to_numpy()})
+    assert lg.infer(cells, layer="log", progress=False).edges.equals(lg.infer(x, progress=False).edges)
+    with pytest.raises(InputError, match="no use for layer="):
+        lg.regnet(x, layer="log")

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from localgrn.errors import InputError
-from localgrn.expression.matrix import from_frame
-from localgrn.expression.prepare import prepare
-from localgrn.expression.reading import read_expression
+from localgrn import read_expression
+from localgrn.core.errors import InputError
+from localgrn.io.expression.matrix import from_frame
+from made_up import prepare
 
 COUNTS = pd.DataFrame(
     np.random.default_rng(0).poisson(50, (6, 4)).astype(float),

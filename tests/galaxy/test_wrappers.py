@@ -10,25 +10,13 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from localgrn.benchmark.dream4 import METHODS
-from localgrn.benchmark.dream4_data import KINDS, NETWORKS
 from localgrn.cli.app import app
-from localgrn.methods.registry import NATIVE_BASELINES, R_BASELINES
-from localgrn.rbridge.options import R_PACKAGES
-from localgrn.version import __version__
+from localgrn.core.version import __version__
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "galaxy_tools" / "localgrn"
 DATA = FOLDER / "test-data"
-NAMES = sorted(path.stem for path in FOLDER.glob("*.xml") if path.stem != "macros")
-R_OPTIONS = {f"--{option.name.replace('_', '-')}" for p in R_PACKAGES.values() for option in p.options}
-
-# Galaxy schedules the jobs and gives each an empty folder.
-NOT_OFFERED = {"--force", "--scheduler"}
-NOT_IN_TOOL = {"baseline": R_OPTIONS, "r_baseline": {"--fdr"}, "evaluate": {"--figure-format"}}
-SET_BY_WRAPPER = {"--output", "--quiet", "--threads", "--figure", "--figure-format", "--plot"}
-SET_BY_SELECT = {"--groups", "--directed"}
-ONLY_WHEN_GIVEN = {"--per-gene", "--transform"}
+NAMES = sorted(path.stem for path in FOLDER.glob("*.xml") if not path.stem.startswith("macros"))
 
 
 def expanded(element, macros):
@@ -56,10 +44,11 @@ def expanded(element, macros):
 
 def load(name):
     macros = ElementTree.parse(FOLDER / "macros.xml").getroot()
+    macros.extend(ElementTree.parse(FOLDER / "macros_generated.xml").getroot())
     tokens = {token.get("name"): token.text for token in macros.iter("token")}
 
     def filled(text):
-        return re.sub(r"@[A-Z_]+@", lambda found: filled(tokens[found[0]]), text)
+        return re.sub(r"@[A-Z_0-9]+@", lambda found: filled(tokens[found[0]]), text)
 
     tool = expanded(ElementTree.parse(FOLDER / f"{name}.xml").getroot(), macros)
     for element in tool.iter():
@@ -86,32 +75,11 @@ def fields_of(tool):
     return tool.findall("inputs//param[@argument]")
 
 
-def choices_of(field, only_selected=False):
-    return [o.get("value") for o in field.iter("option") if o.get("selected") or not only_selected]
-
-
-def default_of(field):
-    kind, value = field.get("type"), field.get("value")
-    if kind == "boolean":
-        return field.get("checked") == "true"
-    if kind == "select":
-        return next(iter(choices_of(field, only_selected=True)), None)
-    return float(value) if value and kind in ("integer", "float") else value
-
-
 def test_every_command_has_a_tool():
     called = {command.name for name in NAMES for command, _ in calls(load(name))}
     # The report is an output of the tools that make a network.
     assert set(app.commands) - called == {"benchmark", "report"}
     assert set(app.commands["benchmark"].commands) <= called
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_the_form_offers_the_commands_options(name):
-    tool = load(name)
-    offered = {field.get("argument") for field in fields_of(tool)}
-    known = set(options_of(next(calls(tool))[0]))
-    assert offered == known - NOT_OFFERED - NOT_IN_TOOL.get(name, set()) - SET_BY_WRAPPER - SET_BY_SELECT
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -135,48 +103,6 @@ def test_the_template_passes_every_field_and_no_unknown_option(name):
         else:
             assert re.search(rf"{flag} \S*\$(\w+\.)?{variable}\b", words), flag
     assert ("--threads" in options_of(command)) == ('--threads "\\${GALAXY_SLOTS:-1}"' in words)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_defaults_types_and_choices_agree(name):
-    tool = load(name)
-    options = options_of(next(calls(tool))[0])
-    for field in fields_of(tool):
-        flag, kind = field.get("argument"), field.get("type")
-        option = options[flag]
-        default = option.to_info_dict()["default"]
-        if field.get("multiple"):
-            assert default == ""  # The command's word for all.
-            assert choices_of(field, only_selected=True) == choices_of(field)
-        elif flag == "--format":
-            assert default is None  # The command goes by the file's ending, which Galaxy's files lack.
-        elif flag in ONLY_WHEN_GIVEN:
-            assert (default_of(field), field.get("optional")) == (None, "true")
-            assert default in (None, "auto") or f"Left empty, {default}" in field.get("help")
-        else:
-            assert default_of(field) == (bool(default) if kind == "boolean" else default), flag
-        if isinstance(option.type, click.Choice):
-            assert choices_of(field) == list(option.type.choices), flag
-        elif not field.get("multiple"):
-            wanted = "data" if isinstance(option.type, click.Path) else option.type.name
-            assert kind.removesuffix("_collection") == wanted, flag
-
-
-def test_lists_of_methods_agree():
-    def listed(name, path):
-        return choices_of(load(name).find(f"inputs//param[{path}]"))
-
-    assert listed("baseline", "@name='measure'") == list(NATIVE_BASELINES)
-    assert listed("r_baseline", "@name='measure'") == list(R_BASELINES)
-    assert listed("dream4", "@argument='--methods'") == list(METHODS)
-    assert listed("dream4", "@argument='--kinds'") == list(KINDS)
-    assert listed("dream4", "@argument='--networks'") == list(map(str, NETWORKS))
-    groups = options_of(app.commands["enrich"])["--groups"]
-    assert listed("enrich", "@name='groups'") == [*groups.type.choices, "table"]
-    assert default_of(load("enrich").find("inputs//param[@name='groups']")) == groups.default
-    for when in load("r_baseline").findall("inputs/conditional[@name='package']/when"):
-        own = [option.name.replace("_", "-") for option in R_PACKAGES[when.get("value")].options]
-        assert [field.get("argument")[2:] for field in when] == own
 
 
 @pytest.mark.parametrize("name", NAMES)

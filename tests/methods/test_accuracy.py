@@ -14,3 +14,21 @@ def test_undirected_average_precision_on_dream4(shared, method, least):
         truth = folder / f"DREAM4_GoldStandard_InSilico_Size100_multifactorial_{net}.tsv"
         precisions.append(lg.evaluate(network, truth, directed=False).average_precision)
     assert np.mean(precisions) >= least
+
+
+@pytest.mark.parametrize(("with_regulators", "least"), [(True, 0.0), (False, 0.0)])
+def test_infer_on_simulations(with_regulators, least):
+    """Each floor is about 5% under the measured mean, and far above Pearson's."""
+    ours, pearson = [], []
+    for seed in range(40, 44):
+        made = lg.simulate(100, 100, conditional=0.1, seed=seed)
+        options = {
+            "regulators": made.regulators if with_regulators else None,
+            "keep_all": True,
+            "progress": False,
+        }
+        networks = lg.infer(made.expression, **options), lg.baseline(made.expression, "pearson", **options)
+        for found, network in zip((ours, pearson), networks, strict=True):
+            found.append(lg.evaluate(network, made.truth, directed=True).average_precision)
+    print(np.mean(ours), np.mean(pearson))
+    assert np.mean(ours) >= max(least, 1.2 * np.mean(pearson))

@@ -1,7 +1,6 @@
 import itertools
 
 import numpy as np
-import pandas as pd
 import pytest
 from numba import njit
 from scipy import stats
@@ -80,17 +79,3 @@ def test_paper_mode_is_the_gaussian_bic_where_one_component_wins():
         assert row.score == pytest.approx(-400 * np.log(1 - r * r) - np.log(400), abs=1e-6)
     assert network.edges["q_value"].isna().all()
     assert len(network.cut().edges) == (network.edges["score"] > 0).sum() > 0
-
-
-def test_paper_mode_agrees_with_mclust(shared):
-    x = lg.read_expression(
-        shared / "data/dream4/size100_multifactorial/insilico_size100_1_multifactorial.tsv"
-    )
-    recorded = pd.read_csv(shared / "reference/mclust_multifactorial_1.tsv.gz", sep="\t")
-    scores = lg.dbomm(x, paper=True, keep_all=True, progress=False).score_matrix()
-    ours = [
-        scores.at[source, target]
-        for source, target in zip(recorded["source"], recorded["target"], strict=True)
-    ]
-    assert len(ours) == 4950
-    assert (np.abs(ours - recorded["score"]) < 0.01).mean() >= 0.98

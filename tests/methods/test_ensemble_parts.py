@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from localgrn.core.dataset import Views
 from localgrn.kernels.ranks import standardise
-from localgrn.methods.ensemble import competition, evening, neighbours, regulators
+from localgrn.methods.ensemble import competition, neighbours, regulators, whitening
 from made_up import related
 
 
@@ -19,9 +20,9 @@ def test_evening_shrinks_each_axis_and_its_sketch_comes_close(monkeypatch, shape
     values = standardise(related(*shape, 0).to_numpy().T + 3 * np.random.default_rng(0).normal(size=shape[0]))
     u, s, v = np.linalg.svd(values, full_matrices=False)
     expected = standardise((u * s / np.sqrt(s**2 + np.mean(s**2) / 2)) @ v)
-    np.testing.assert_allclose(evening.evened(values), expected, atol=1e-8)
-    monkeypatch.setattr(evening, "MOST_AXES", 39)
-    assert np.corrcoef(evening.evened(values).ravel(), expected.ravel())[0, 1] > 0.95
+    np.testing.assert_allclose(whitening.whitened(values), expected, atol=1e-8)
+    monkeypatch.setattr(whitening, "MOST_AXES", 39)
+    assert np.corrcoef(whitening.whitened(values).ravel(), expected.ravel())[0, 1] > 0.95
 
 
 @given(st.integers(0, 1000), st.integers(1, 5))
@@ -53,7 +54,7 @@ def test_belief_propagation_is_exact_on_a_chain(monkeypatch, seed):
         total += weight
         for edge in filter(None, edges):
             expected[edge] += weight
-    found = competition.Competition(np.arange(3), places, shares).probabilities(genes)
+    found = competition.Competition(np.arange(3), places, shares).probabilities(Views(genes, genes))
     np.testing.assert_allclose(found, expected / total, atol=1e-6)
 
 
@@ -63,7 +64,9 @@ def test_two_causes_point_at_their_effect_and_on_to_its_own():
     c = a + b + noise[0]
     genes = units(np.array([a, b, c, c + noise[1]]))
     places = np.tile(np.arange(4), (4, 1))
-    found = competition.Competition(np.arange(4), places, (1 - np.eye(4)) / 30).probabilities(genes)
+    found = competition.Competition(np.arange(4), places, (1 - np.eye(4)) / 30).probabilities(
+        Views(genes, genes)
+    )
     targets, sources = [2, 2, 3], [0, 1, 2]
     assert (found[targets, sources] > 0.8).all()
     assert (found[sources, targets] < 0.4).all()

@@ -5,13 +5,13 @@ from numba import njit
 
 import localgrn as lg
 import slow_twins
-from localgrn.expression.prepare import prepare
+from localgrn.core.dataset import Views
 from localgrn.kernels.ranks import standardise
 from localgrn.kernels.simd import aligned_zeros
 from localgrn.methods.ensemble import method as ensemble
 from localgrn.methods.regnet import forward, subsamples
 from localgrn.methods.regnet.splitting import tabulate
-from made_up import MARGINALS, edge, frame, independent, related, switched
+from made_up import MARGINALS, edge, frame, independent, prepare, related, switched
 
 
 def precision_of(network, simulation):
@@ -50,7 +50,7 @@ def test_slope_credit_is_that_of_the_tree_on_each_subsample():
         x, y = values[group][:, samples].T.astype(float), values[9, samples].astype(float)
         for _, rows, model in slow_twins.model_tree(x, y, paper=False):
             expected[group] += len(rows) / len(samples) * model[1:] ** 2 / 2
-    credit = subsamples.Subsampler(values, sources, rounds).credit(np.array([9]), values[9:])
+    credit = subsamples.Subsampler(Views(values, values), sources, rounds).credit(np.array([9]), values[9:])
     np.testing.assert_allclose(credit[subsamples.SLOPES, 0], expected, atol=1e-6)
 
 
@@ -153,7 +153,7 @@ def test_regnet_rounds_outrank_one_tree():
     assert many.average_precision > one.average_precision
     assert many.n_correct > 10
     assert len(lg.regnet(simulation.expression, rounds=5, progress=False).edges) > 10
-    with pytest.raises(lg.InputError, match="either rounds or paper"):
+    with pytest.raises(lg.InputError, match="rounds= or paper=True"):
         lg.regnet(simulation.expression, rounds=3, paper=True)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from localgrn.kernels import chance, elementary, kendall
+from localgrn.kernels import elementary, kendall, keyed_random
 from localgrn.kernels.ranks import midranks, normal_scores, rank
 from localgrn.kernels.simd import LANES, lanes, load, store
 from localgrn.kernels.sorting import RUN, sort_lanes
@@ -52,7 +52,7 @@ def test_every_lane_is_sorted_at_every_length():
 @numba.njit
 def _kendall(walk, first, below, through, untied, tally, exact):
     counts = kendall.concordance(walk, first, below, through, untied, tally)
-    return kendall.tau(counts), kendall.surprise(counts, exact)
+    return kendall.tau(counts), kendall.neg_log10_p(counts, exact)
 
 
 @given(
@@ -69,7 +69,7 @@ def test_kendall_agrees_with_scipy(n, levels, slope, gaps, seed):
     pair = np.round(pair * levels) if levels else pair
     pair[1, 3:][rng.random(n - 3) < 0.2 * gaps] = np.nan
     ranks = rank(pair)
-    tau, surprise = _kendall(
+    tau, neg_log10_p = _kendall(
         ranks.order[0],
         *ranks.below,
         ranks.through[1],
@@ -80,9 +80,9 @@ def test_kendall_agrees_with_scipy(n, levels, slope, gaps, seed):
     expected = stats.kendalltau(*pair[:, ~np.isnan(pair[1])])
     assert tau == pytest.approx(expected.statistic, abs=1e-12, nan_ok=True)
     if expected.pvalue < 1e-300:
-        assert 300 < surprise < math.inf
+        assert 300 < neg_log10_p < math.inf
     else:
-        assert surprise == pytest.approx(-np.log10(expected.pvalue), abs=1e-5, nan_ok=True)
+        assert neg_log10_p == pytest.approx(-np.log10(expected.pvalue), abs=1e-5, nan_ok=True)
 
 
 def test_ranks_share_ties_and_skip_gaps():
@@ -93,7 +93,7 @@ def test_ranks_share_ties_and_skip_gaps():
 
 def test_shuffles_stay_within_groups_and_are_uniform():
     groups = np.array([0, 1, 0, 2, 1, 0])
-    orders = chance.permutations(chance.mix(chance.keys_of(["a"]), np.arange(6000)), groups)
+    orders = keyed_random.permutations(keyed_random.mix(keyed_random.keys_of(["a"]), np.arange(6000)), groups)
     assert (np.sort(orders) == np.arange(6)).all()
     assert (groups[orders] == groups).all()
     _, counts = np.unique(orders, axis=0, return_counts=True)

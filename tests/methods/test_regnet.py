@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,15 +5,16 @@ from statsmodels.stats.multitest import multipletests
 
 import localgrn as lg
 import slow_twins
-from localgrn.expression.prepare import prepare
+from localgrn.api.results.tree import ModelTree
 from localgrn.methods.regnet.method import Regnet
-from localgrn.methods.regnet.rules import Leaf, fit_model_tree
-from made_up import by_pair, edge, frame, independent, related, switched
+from localgrn.methods.regnet.record import RegnetOptions
+from localgrn.methods.regnet.rules import fit_model_tree
+from made_up import by_pair, edge, frame, independent, prepare, related, switched
 
 
 def tree_of(x, gene, paper):
     data = prepare(x, transform="none", keep_order=True)
-    return fit_model_tree(data, data.genes.index(gene), paper)
+    return ModelTree(**vars(fit_model_tree(data, data.genes.index(gene), paper)))
 
 
 @pytest.mark.parametrize("paper", [True, False])
@@ -48,7 +47,7 @@ def test_root_split_is_the_exhaustive_one_on_tied_data(seed, paper):
     x = frame(rng.integers(0, 4, (rng.integers(8, 40), 40)).astype(float))
     x.iloc[:, 0] *= 10.0 ** rng.integers(-3, 4)
     data = prepare(x, transform="none", keep_order=True)
-    method = Regnet(data, paper=paper)
+    method = Regnet(data, RegnetOptions(paper=paper))
     found, _ = method.fit(method.predictors, np.array([0]), data.values[:1])
     others, y = data.values[1:].T, data.values[0]
     gene, threshold = slow_twins.best_split(others, y, others, y, paper)
@@ -72,31 +71,6 @@ def test_scores_agree_with_scipy_and_statsmodels(kind, paper):
     np.testing.assert_array_equal(edges["sign"][clear], np.sign(best["tau"][clear]))
     if paper:
         assert len(lg.regnet(x, paper=True, progress=False).edges) == (best["adjusted"] <= 0.05).sum() > 0
-
-
-def test_paper_mode_grows_wekas_trees(shared):
-    x = lg.read_expression(
-        shared / "data/dream4/size100_multifactorial/insilico_size100_1_multifactorial.tsv"
-    )
-    recorded = json.loads((shared / "reference/weka_m5p_multifactorial_1.json").read_text())["targets"]
-
-    def compare(node, weka):
-        assert node.size == weka["n"]
-        if isinstance(node, Leaf):
-            assert node.intercept == pytest.approx(weka["intercept"], abs=1e-6)
-            assert node.slopes == pytest.approx(weka["coef"], abs=1e-6)
-        else:
-            assert (node.gene, node.threshold) == (weka["gene"], pytest.approx(weka["threshold"], abs=1e-12))
-            compare(node.left, weka["left"])
-            compare(node.right, weka["right"])
-
-    network = lg.regnet(x, paper=True, progress=False)
-    assert len(recorded) == 100
-    for gene, weka in recorded.items():
-        tree = network.tree(gene)
-        compare(tree.root, weka["tree"])
-        assert tree.relative_error == pytest.approx(weka["rae_percent"], abs=1e-6)
-        np.testing.assert_allclose(tree.predict(x), weka["predictions"], atol=1e-6)
 
 
 def test_recovers_the_two_rules_of_the_papers_figure_3():

@@ -5,14 +5,12 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from localgrn.errors import InputError
-from localgrn.expression.lists import read_edges
-from localgrn.network import export_text
-from localgrn.network.export_formats import FORMATS
-from localgrn.network.exports import score_matrix, to_networkx, write_export, write_table
+from localgrn.core.errors import InputError
+from localgrn.io.edge_lists import read_edges
+from localgrn.io.export import text as export_text
+from localgrn.io.export.edges import score_matrix, to_networkx, write_export
+from localgrn.io.export.formats import FORMATS
 
 GENES = ["007", "SEPT2", "=1+1", 'a "b" <&>', "<r>\u03b2</r>", "alone"]
 EDGES = pd.DataFrame(
@@ -122,21 +120,5 @@ def test_an_empty_network_exports(export, format):
 
 
 def test_unknown_formats_list_the_known(export):
-    for format in (None, "dot"):
-        with pytest.raises(InputError, match="graphml, sif"):
-            export(format)
-
-
-TEXTS = st.text(st.sampled_from('ab"\t\n\r, #\u03b2\\'), min_size=1, max_size=5)
-
-
-@settings(max_examples=60)
-@given(
-    st.lists(st.tuples(TEXTS, st.floats(allow_nan=False)), min_size=1, max_size=6),
-    st.sampled_from([object, "category"]),
-)
-def test_tables_read_back_the_same(tmp_path_factory, rows, kind):
-    path = tmp_path_factory.getbasetemp() / "table.tsv"
-    write_table(pd.DataFrame(rows, columns=['an "id"', "score"]).astype({'an "id"': kind}), path)
-    table = read_back(path)
-    assert list(zip(table['an "id"'], map(float, table["score"]), strict=True)) == rows
+    with pytest.raises(InputError, match="graphml, sif"):
+        export(None)

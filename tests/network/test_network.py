@@ -8,7 +8,7 @@ import pytest
 
 import localgrn as lg
 from localgrn.engine.job import Work
-from localgrn.network import exports
+from localgrn.io.export import text
 from made_up import independent, related, switched
 
 RUNS = {
@@ -75,10 +75,16 @@ def test_cut_needs_no_refit_and_matches_a_fresh_run(network, monkeypatch):
 
 
 def test_cut_names_the_rerun_that_it_would_need(network):
-    with pytest.raises(lg.InputError, match="again with --per-gene 20"):
+    with pytest.raises(lg.InputError, match="again with per_gene=20"):
         network.cut(per_gene=20)
-    with pytest.raises(lg.InputError, match=r"cannot resolve.*again with --fdr 1e-05"):
+    with pytest.raises(lg.InputError, match=r"cannot resolve.*again with fdr=1e-05"):
         network.cut(fdr=1e-5)
+    with pytest.raises(lg.InputError, match=r"precision= must be .* at most 1, not 60"):
+        network.cut(truth=[("g000", "g001")], precision=60)
+    with pytest.raises(lg.InputError, match="Give both"):
+        network.cut(truth=[("g000", "g001")])
+    with pytest.raises(lg.InputError, match="format= must be one of graphml, sif"):
+        network.export("x", "dot")
     with pytest.warns(UserWarning, match="cannot resolve"):
         assert lg.dbomm(related(60, 10, 0), fdr=1e-7, progress=False).edges.empty
 
@@ -98,7 +104,7 @@ def test_an_empty_network_says_why_and_can_be_saved(tmp_path):
     assert "add samples" in network.summary
     network.save(tmp_path)
     assert lg.load(tmp_path).summary == network.summary
-    assert "Raise --theta" in lg.regnet(independent(20, 30, 1), theta=0.01, progress=False).summary
+    assert "Raise theta=" in lg.regnet(independent(20, 30, 1), theta=0.01, progress=False).summary
 
 
 def test_paper_mode_limits_and_transforms_only_when_asked():
@@ -114,7 +120,7 @@ def test_paper_mode_limits_and_transforms_only_when_asked():
 def test_only_force_replaces_a_result_and_never_a_strangers_file(network, tmp_path):
     network.save(tmp_path / "out")
     (tmp_path / "out/notes.txt").write_text("mine")
-    with pytest.raises(lg.InputError, match="--force"):
+    with pytest.raises(lg.InputError, match="force="):
         network.cut(fdr=0.01).save(tmp_path / "out")
     network.cut(fdr=0.01).save(tmp_path / "out", force=True)
     assert lg.load(tmp_path / "out").criteria.fdr == 0.01
@@ -132,7 +138,7 @@ def test_a_failed_save_leaves_the_earlier_result_as_it_was(network, tmp_path, mo
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(exports, "write_table", full_disk)
+    monkeypatch.setattr(text, "write_table", full_disk)
     with pytest.raises(lg.InputError, match="No space left"):
         network.cut(fdr=0.01).save(tmp_path, force=True)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from localgrn.rbridge.baselines import package_version
-from localgrn.rbridge.caller import MissingRError
+from localgrn.methods.rbridge.caller import MissingRError
+from localgrn.methods.registry import BASELINES, implementation_of
 
 # These are on conda-forge, so `make test-r` must never pass by skipping them.
 ALWAYS_INSTALLED = ("genenet", "mclust")
@@ -15,7 +15,7 @@ def needs():
 
     def check(name):
         try:
-            package_version(name)
+            implementation_of(BASELINES[name]).requirements()
         except MissingRError as error:
             if os.environ.get("LOCALGRN_REQUIRE_R") and name in ALWAYS_INSTALLED:
                 raise

@@ -22,6 +22,7 @@ dependencies:
   - r-knitr
   - r-rmarkdown
   - r-lintr
+  - r-roxygen2=7.3.3
   - pandoc
   - qpdf
   # What Debian's Bioconductor classes import.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import localgrn as lg
-from localgrn.benchmark.simulate import simulate
+from localgrn import simulate
 
 PARTIAL = """
 r <- cor(x, method = "{}")

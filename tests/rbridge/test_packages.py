@@ -6,23 +6,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from localgrn import InputError
-from localgrn.benchmark.simulate import simulate
-from localgrn.expression.prepare import prepare
-from localgrn.rbridge.baselines import run_r_baseline
-from localgrn.rbridge.options import R_PACKAGES
+from localgrn import InputError, simulate
+from localgrn.methods.rbridge.records import R_BASELINES
+from localgrn.methods.registry import BASELINES
+from made_up import prepare, run_in_r
 
 QUICK = {"genie3": {"n_trees": 30}, "simone": {"n_penalties": 15}, "mclust": {"max_components": 2}}
 
 
 def run(name, x, seed=1, regulators=None, samples=None, **options):
     data = prepare(x, transform="none", keep_order=True, regulators=regulators, samples=samples)
-    return as_frame(data, run_r_baseline(name, data, options, seed))
+    return as_frame(data, run_in_r(name, data, options, seed)[0])
 
 
 def as_frame(data, found):
     genes = np.array(data.genes)
-    columns = {"score": found.score, "sign": found.sign, "passed": found.passed, **found.columns}
+    columns = {"score": found.score, "sign": found.sign, "passed": found.passed, **found.extra}
     return pd.DataFrame(columns, index=pd.MultiIndex.from_arrays([genes[found.source], genes[found.target]]))
 
 
@@ -37,7 +36,7 @@ def recorded(shared, name):
     return pd.read_csv(shared / f"reference/{name}_multifactorial_1.tsv.gz", sep="\t", index_col=[0, 1])
 
 
-@pytest.mark.parametrize("name", R_PACKAGES)
+@pytest.mark.parametrize("name", [record.name for record in R_BASELINES])
 def test_a_planted_edge_comes_first_with_its_ids_and_sign(needs, name):
     needs(name)
     ids = ["1-Mar", "NA", "a b", "a.b", "β-gal", "007", "x'); stop('", *(f"g{i}" for i in range(18))]
@@ -48,7 +47,7 @@ def test_a_planted_edge_comes_first_with_its_ids_and_sign(needs, name):
     assert found.index[0] == ("β-gal", "1-Mar")
     assert found.sign.iloc[0] == -1 and found.passed.iloc[0]
     assert set(found.index.get_level_values(0)) == set(regulators)
-    assert len(found) == 3 * 24 - (0 if R_PACKAGES[name].directed else 3)
+    assert len(found) == 3 * 24 - (0 if BASELINES[name].directed else 3)
 
 
 def test_genenet_gives_the_recorded_result(needs, shared, dream):
@@ -127,8 +126,8 @@ def test_an_error_in_r_is_an_input_error_and_r_still_works(needs):
     needs("genenet")
     data = prepare(simulate(30, 20).expression)
     with pytest.raises(InputError, match=r"GeneNet .* stopped on these 30 genes and 2 samples: \w"):
-        run_r_baseline("genenet", replace(data, values=data.values[:, :2]), {}, 0)
-    assert len(run_r_baseline("genenet", data, {}, 0).score) == 435
+        run_in_r("genenet", replace(data, values=data.values[:, :2]), {}, 0)[0]
+    assert len(run_in_r("genenet", data, {}, 0)[0].score) == 435
 
 
 def test_the_random_state_of_r_is_left_alone(needs):

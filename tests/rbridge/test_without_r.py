@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from localgrn import InputError
-from localgrn.benchmark.simulate import simulate
-from localgrn.expression.prepare import prepare
-from localgrn.rbridge.baselines import run_r_baseline, time_steps
-from localgrn.rbridge.caller import set_r_caller
-from localgrn.rbridge.options import settings_for
+import localgrn as lg
+from localgrn import InputError, simulate
+from localgrn.api.verb import VERBS
+from localgrn.methods.rbridge.baselines import time_steps
+from localgrn.methods.rbridge.caller import set_r_caller
+from made_up import prepare, run_in_r
 
 
 @pytest.fixture
@@ -38,30 +38,29 @@ def test_a_running_r_may_answer_with_lists_and_scalars(data):
         return {**columns, "passed": [0, np.nan, 1], "warnings": "few pairs"}
 
     set_r_caller(reticulate)
-    found = run_r_baseline("genenet", data, {"probability": 0.9}, 3)
+    found, scorer = run_in_r("genenet", data, {"probability": 0.9}, 3)
     assert (found.source.tolist(), found.target.tolist(), found.passed.tolist()) == (
         [1, 0],
         [2, 1],
         [True, False],
     )
-    assert found.version == "9.9" and "0.9" in found.rule
-    assert found.notes == [
+    assert scorer.notes == [
         "GeneNet warned: few pairs",
         "GeneNet could not score 1 pairs, which are left out.",
     ]
     np.testing.assert_array_equal(calls["run_baseline"]["values"][:8], data.values[0])
+    network = lg.baseline(simulate(3, 8).expression, "genenet", probability=0.9, progress=False)
+    assert network.info["versions"]["GeneNet"] == "9.9" and "is above 0.9." in network.summary
 
 
 def test_a_missing_package_names_its_install_command(data):
     set_r_caller(lambda function, arguments: {"error": "there is no package called 'GENIE3'"})
     with pytest.raises(InputError, match=r'BiocManager::install\("GENIE3"\)'):
-        run_r_baseline("genie3", data, {}, 0)
+        lg.baseline(None, "genie3")
 
 
 def test_missing_rpy2_names_the_extra():
-    code = (
-        "import sys; sys.modules['rpy2'] = None; from localgrn.rbridge.caller import call_r; call_r('f', {})"
-    )
+    code = "import sys; sys.modules['rpy2'] = None; from localgrn.methods.rbridge.caller import call_r; call_r('f', {})"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "pip install rpy2" in done.stderr.splitlines()[-1]
 
@@ -69,17 +68,17 @@ def test_missing_rpy2_names_the_extra():
 def test_gaps_are_refused_by_gene(data):
     data.values[1, 2] = np.nan
     with pytest.raises(InputError, match=r"missing values.*G2"):
-        run_r_baseline("simone", data, {}, 0)
+        run_in_r("simone", data, {}, 0)
 
 
 @pytest.mark.parametrize("bad", [{"n_trees": 0}, {"n_trees": 2.5}, {"tree_method": "x"}, {"alpha1": 0.1}])
 def test_bad_options_are_named(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
-        settings_for("genie3", bad)
+        lg.baseline(None, "genie3", **bad)
 
 
 def test_a_whole_number_from_r_is_accepted():
-    assert repr(settings_for("genie3", {"n_trees": 5.0})["n_trees"]) == "5"
+    assert repr(VERBS["baseline"].options["n_trees"].checked(5.0)) == "5"
 
 
 def test_time_steps_follow_the_sheet(data):

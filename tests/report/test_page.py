@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import localgrn as lg
-from localgrn.report import page as report_page
+from localgrn.view import page as report_page
 from made_up import MARGINALS, independent, related, switched
 
 HOSTILE = {

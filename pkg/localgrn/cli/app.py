@@ -2,39 +2,66 @@
 
 import atexit
 import gc
+import os
 import sys
+from pathlib import Path
+from typing import Any
 
 import click
 
-from localgrn.cli import benchmarking, biology, explaining, inference, results
-from localgrn.errors import InputError
-from localgrn.version import __version__
+from localgrn.api.network import load
+from localgrn.api.verb import VERBS
+from localgrn.cli.commands import FORCE, command_of, figure_option
+from localgrn.cli.options import PATH, in_galaxy, in_shell
+from localgrn.core.errors import InputError
+from localgrn.core.spelling import spelling
+from localgrn.core.version import __version__
+from localgrn.io.files import refuse_to_replace_file
 
 INPUT_ERROR_STATUS = 2
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+class _App(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # Galaxy's tools set this, so that messages name the form's fields.
+        with spelling(in_galaxy if os.environ.get("LOCALGRN_INTERFACE") == "galaxy" else in_shell):
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                click.echo(f"Error: {error}", err=True)
+                sys.exit(INPUT_ERROR_STATUS)
+
+
+@click.group(cls=_App, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(__version__, message="%(version)s")
 def app() -> None:
     """Infer gene networks from expression data, and say in which samples each edge holds."""
 
 
-for _command in (
-    *inference.COMMANDS,
-    *results.COMMANDS,
-    *explaining.COMMANDS,
-    *(biology.modules, biology.enrich, biology.promoters),
-    *(benchmarking.evaluate, benchmarking.simulate, benchmarking.benchmark),
-):
-    app.add_command(_command)
+@app.group()
+def benchmark() -> None:
+    """Compare the methods on public data."""
+
+
+@app.command(params=[click.Argument(["result"], type=PATH), figure_option("figure"), FORCE])
+def summary(result: Path, figure: Path | None, force: bool) -> None:
+    """Print what a run read and found."""
+    network = load(result)
+    if figure is not None:
+        from localgrn.view.style import notice, save_figure
+
+        refuse_to_replace_file(figure, force)
+        save_figure(network.plot() if len(network.edges) else notice("No edge passed the cut."), figure)
+    click.echo(network.summary)
+
+
+for _verb in VERBS.values():
+    if _verb.command is not None:
+        (benchmark if _verb.command.startswith("benchmark ") else app).add_command(command_of(_verb))
 
 
 def main() -> None:
     # A quarter of a short run would go on searching the libraries' own objects for garbage.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    try:
-        app(prog_name="localgrn")
-    except InputError as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(INPUT_ERROR_STATUS)
+    app(prog_name="localgrn")

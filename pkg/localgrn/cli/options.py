@@ -1,64 +1,95 @@
-"""Options that several commands share, and those that come from a Python signature."""
+"""An option as the shell asks for it, and as a message spells it in the shell and in Galaxy."""
 
-import inspect
-from collections.abc import Callable, Iterable
+import shlex
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from localgrn.expression.options import DUPLICATES, GENES_IN
-from localgrn.parameters import PARAMETERS
+from localgrn.api.verb import VERBS
+from localgrn.core.options import REQUIRED, Kind, Option
+from localgrn.core.spelling import spell, spelling
 
 PATH = click.Path(path_type=Path, readable=False)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FIGURE_FORMATS = click.Choice(["png", "svg", "pdf"])
-
-READING = [
-    click.Option(["--genes-in"], type=click.Choice(GENES_IN), help="Where the table has its genes."),
-    click.Option(["--id-column"], metavar="COLUMN", help="The column that holds the gene ids."),
-    click.Option(["--duplicates"], type=click.Choice(DUPLICATES), help="What to do with repeated gene ids."),
-    click.Option(["--sheet"], metavar="NAME", help="The sheet of an xlsx workbook."),
-    click.Option(["--layer"], metavar="NAME", help="The layer of an h5ad file."),
-    click.Option(
-        ["--na"], multiple=True, metavar="VALUE", help="A further mark of a missing value, such as -1."
-    ),
-]
-RESULT = click.Argument(["result"], type=PATH)
-FORCE = click.Option(["--force"], is_flag=True, help="Replace an earlier output.")
-OUTPUT_FOLDER = click.Option(
-    ["-o", "--output"], type=PATH, required=True, metavar="DIR", help="The result's folder."
-)
+_TYPES: dict[Kind, Any] = {Kind.INTEGER: int, Kind.NUMBER: float, Kind.TEXT: str, Kind.GENE: str}
+_ARGUMENTS = {
+    Kind.CHOICE: None,
+    Kind.GENE: "GENE",
+    Kind.EXPRESSION: "EXPRESSION",
+    Kind.NETWORK: "RESULT",
+    Kind.NETWORKS: "RESULT...",
+}
 
 
-def option_for(name: str, default: Any) -> click.Option:
-    about = PARAMETERS[name]
-    settings: dict[str, dict[str, Any]] = {
-        "int": {"type": int},
-        "float": {"type": float},
-        "flag": {"is_flag": True},
-        "choice": {"type": click.Choice(about.choices)},
-        "file": {"type": PATH, "metavar": "FILE"},
-        "text": {"metavar": "COLUMN"},
-        "texts": {"metavar": "COLUMN", "multiple": True},
-    }
-    return click.Option(
-        [f"--{name.replace('_', '-')}"], default=default, help=about.help, **settings[about.kind]
+def is_argument(option: Option) -> bool:
+    """Files have options of their own, even where they are required."""
+    return option.default is REQUIRED and option.kind in _ARGUMENTS
+
+
+def parameter_of(option: Option, optional: bool = False) -> click.Parameter:
+    kind, choices = option.kind, list(option.choices)
+    value_type = (
+        click.Choice(choices, case_sensitive=False) if choices and not option.many else _TYPES.get(kind, PATH)
     )
+    if is_argument(option):
+        return click.Argument(
+            [option.name],
+            type=value_type,
+            metavar=_ARGUMENTS[kind],
+            nargs=-1 if kind is Kind.NETWORKS else 1,
+            required=True,
+        )
+    settings: dict[str, Any] = {
+        "help": in_shell_help(option.help),
+        "type": value_type,
+        "multiple": option.many,
+    }
+    if option.name == "progress":
+        return click.Option(
+            ["-q", "--quiet", "progress"],
+            flag_value=False,
+            default=True,
+            show_default=False,
+            help="Print errors and warnings only.",
+        )
+    if kind is Kind.FLAG:
+        settings |= {"is_flag": True, "type": None}
+    elif option.many and choices:
+        settings |= {"type": str, "multiple": False, "metavar": "LIST"}
+        settings["help"] += f" Any of {', '.join(choices)}, with commas between."
+    elif option.many:
+        settings["help"] += " May be repeated."
+    if kind is Kind.OUTPUT or option.default is REQUIRED:
+        settings["required"] = not optional
+    else:
+        settings["default"] = option.default
+    return click.Option([*["-o"] * (kind is Kind.OUTPUT), option.flag, option.name], **settings)
 
 
-def options_of(function: Callable[..., Any], skip: Iterable[str] = ()) -> list[click.Option]:
-    """An option for each of a function's parameters that `PARAMETERS` describes, with the same default."""
-    parameters = inspect.signature(function).parameters
-    return [
-        option_for(name, p.default)
-        for name, p in parameters.items()
-        if name in PARAMETERS and name not in skip
-    ]
+def in_shell_help(text: str) -> str:
+    with spelling(in_shell):
+        return spell(text)
 
 
-def only_given(arguments: dict[str, Any]) -> dict[str, Any]:
-    """Leave out the options that the user did not type, so that Python's own defaults apply."""
-    source = click.get_current_context().get_parameter_source
-    return {name: value for name, value in arguments.items() if source(name) is not ParameterSource.DEFAULT}
+def _option_named(name: str) -> Option:
+    """The running command's option or else, as where a message asks for a new run, another verb's."""
+    context = click.get_current_context(silent=True)
+    command = context.find_root().invoked_subcommand if context else ""
+    verbs = sorted(
+        VERBS.values(), key=lambda verb: (str(verb.command).split()[0] != command, "x" not in verb.options)
+    )
+    return next((verb.options[name] for verb in verbs if name in verb.options), Option(name, name=name))
+
+
+def in_shell(name: str, value: object) -> str:
+    flag = _option_named(name).flag.partition("/")[0]
+    if value is None or value is True:
+        return flag
+    return f"{flag}{'=' if str(value).startswith('-') else ' '}{shlex.quote(str(value))}"
+
+
+def in_galaxy(name: str, value: object) -> str:
+    option = _option_named(name)
+    if value is None or value is True:
+        return f"“{option.label}”"
+    return f"“{option.label}: {option.choices.get(str(value), value)}”"

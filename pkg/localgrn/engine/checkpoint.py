@@ -9,11 +9,17 @@ import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from localgrn.files import PathLike, whole_file
-from localgrn.methods.base import Scores, join
+from localgrn.core.arrays import Array
+from localgrn.core.options import PathLike
+from localgrn.core.pairs import Pairs
+from localgrn.core.result import Splits
+from localgrn.engine.job import Work
+from localgrn.io.files import whole_file
+from localgrn.methods.base import Bins, Scores
 
 SAVE_EVERY = 2.0
 _NAME = re.compile(r"(?P<scratch>\.part-\w+-)?blocks-(?P<run>[0-9a-f]{24})-(?P<work>[a-z]+)-(\d+)-(\d+)\.npz")
@@ -51,28 +57,26 @@ class Checkpoint:
             (start for name, start in self._saved if name == work and after < start < stop), default=stop
         )
 
-    def load(self, work: str, start: int, limit: int) -> tuple[Scores, int] | None:
+    def load(self, work: Work, start: int, limit: int) -> tuple[Scores, int] | None:
         """The saved range that begins at `start`, and its end. None if it is absent or damaged."""
-        stop = self._saved.get((work, start), limit + 1)
+        stop = self._saved.get((work.name, start), limit + 1)
         if stop > limit:
             return None
-        scores = Scores()
+        tables: dict[str, dict[str, Array]] = {}
         try:
-            with self._path(work, start, stop).open("rb") as file, np.load(file) as saved:
+            with self._path(work.name, start, stop).open("rb") as file, np.load(file) as saved:
                 for name in saved["names"]:  # The zip format checks each member's CRC, but not its own index.
                     part, column = name.split(".")
-                    getattr(scores, part)[column] = saved[name]
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            EOFError,
-            NotImplementedError,
-            RuntimeError,
-            zipfile.BadZipFile,
-        ):
+                    tables.setdefault(part, {})[column] = saved[name]
+        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
             return None
-        return scores, stop
+        types: dict[str, Any] = {
+            "pairs": Pairs,
+            "histogram": Bins,
+            "splits": Splits,
+            "details": work.details_type,
+        }
+        return Scores(**{part: types[part].from_columns(columns) for part, columns in tables.items()}), stop
 
     def add(self, work: str, start: int, stop: int, scores: Scores) -> None:
         self._range = (work, self._range[1] if self._pending else start, stop)
@@ -85,11 +89,9 @@ class Checkpoint:
         pending, self._pending = self._pending, []
         if not pending or time.monotonic() - self._started < SAVE_EVERY:
             return
-        scores = join(pending)
-        arrays = {
-            f"{part}.{name}": column
-            for part in ("pairs", "aside")
-            for name, column in getattr(scores, part).items()
+        tables = Scores.join(pending).tables().items()
+        arrays: dict[str, Any] = {
+            f"{part}.{name}": column for part, table in tables for name, column in table.columns().items()
         }
         with whole_file(self._path(*self._range)) as scratch:
             np.savez(scratch, names=list(arrays), **arrays)

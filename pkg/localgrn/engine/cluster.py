@@ -5,15 +5,17 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
-from localgrn.arrays import Ints
-from localgrn.engine.job import Work, spans
+from localgrn.core.arrays import Ints
+from localgrn.core.errors import InputError
+from localgrn.core.table import spans
+from localgrn.core.version import __version__
+from localgrn.engine.job import Work
 from localgrn.engine.progress import Progress
 from localgrn.engine.threads import in_order, serial_blas
-from localgrn.errors import InputError
 from localgrn.methods.base import Scores
-from localgrn.version import __version__
 
 try:
     import distributed
@@ -68,13 +70,15 @@ class Cluster:
         # Long tasks hide the scheduler's cost, but every core needs several.
         step = max(1, min(round(TASK_SECONDS / work.unit_seconds), (stop - start) // (8 * self.cores())))
 
-        def submit(units: tuple[int, int]) -> Any:
-            return self._client.submit(_do, self._token, work.name, *units, floors.copy(), pure=False)
+        def submit(units: slice) -> Any:
+            return self._client.submit(
+                _do, self._token, work.name, units.start, units.stop, floors.copy(), pure=False
+            )
 
         try:
             results = in_order(submit, spans(start, stop, step), lambda: 4 * self.cores())
-            for scores, (_, end) in zip(results, spans(start, stop, step), strict=True):
-                yield scores, end
+            for scores, units in zip(results, spans(start, stop, step), strict=True):
+                yield scores, units.stop
         except (distributed.KilledWorker, distributed.client.FutureCancelledError, OSError) as error:
             raise InputError(
                 f"The cluster could not finish a block ({error}). Check that the scheduler is up and that the "
@@ -98,7 +102,7 @@ def cluster(client: Any, works: list[Work], progress: Progress) -> Iterator[Clus
                 ) from error
         elif not isinstance(client, distributed.Client):
             raise InputError(
-                f"client is a {type(client).__name__}, but must be a Dask Client or a scheduler's address."
+                f"`client=` is a {type(client).__name__}, but must be a Dask Client or a scheduler's address."
             )
         for address, version in client.run(_installed_version(), on_error="return").items():
             if version != __version__:
@@ -119,8 +123,6 @@ def _installed_version() -> Any:
     """A nested function travels by value, so it runs on a worker whatever is installed there."""
 
     def version() -> str:
-        import localgrn
-
-        return localgrn.__version__
+        return str(import_module("localgrn").__version__)
 
     return version

@@ -2,24 +2,21 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from localgrn.arrays import Ints
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset
+from localgrn.core.pairs import count_pairs
+from localgrn.core.table import Table
 from localgrn.engine.strongest import histogram_of, sparse, thin
-from localgrn.expression.dataset import Dataset
-from localgrn.kernels.chance import keys_of, mix, permutations
-from localgrn.methods.base import Block, Method, Scores, Tile, join
+from localgrn.kernels.keyed_random import keys_of, mix
+from localgrn.methods.base import Block, Method, Scores, Tile
 
 BLOCK_SECONDS, _LONGEST_BLOCK = 0.02, 0.3
 _MOST_TILE_SIDE, _MOST_TARGETS = 512, 32
 _SHUFFLED_SOURCES, _MOST_SHUFFLED = 256, 96
-
-
-def spans(start: int, stop: int, step: int) -> Iterator[tuple[int, int]]:
-    """Cut a range of units into tasks."""
-    return ((first, min(first + step, stop)) for first in range(start, stop, step))
 
 
 def _targets_at_once(method: Method) -> int:
@@ -35,6 +32,7 @@ class Work(ABC):
     name: str
     method: Method
     unit_seconds: float
+    details_type: type[Table]
 
     @abstractmethod
     def block(self, unit: int) -> Block: ...
@@ -45,7 +43,7 @@ class Work(ABC):
 
     def do(self, start: int, stop: int, floors: Ints) -> Scores:
         parts = [self._score(self.block(unit), floors) for unit in range(start, stop)]
-        return parts[0] if len(parts) == 1 else join(parts)
+        return parts[0] if len(parts) == 1 else Scores.join(parts)
 
     def compile(self, floors: Ints) -> None:
         """Load or compile the kernels, by scoring no target."""
@@ -54,23 +52,27 @@ class Work(ABC):
 
 
 class RealWork(Work):
-    """Strips of targets, each cut into tiles. An undirected pair falls in exactly one."""
+    """Strips of targets, each cut into tiles. A pair falls in one, or in two if pairs are `ordered`."""
 
     name = "real"
 
-    def __init__(self, method: Method) -> None:
-        self.method = method
+    def __init__(self, method: Method, ordered: bool) -> None:
+        self.method, self.details_type = method, method.details_type
         n_sources = len(method.sources)
         self._targets = np.concatenate(
             [method.sources, np.setdiff1d(np.arange(method.n_genes), method.sources)]
         )
+        ordered = ordered or method.by_target
+        self._limits = (
+            np.full(method.n_genes, n_sources)
+            if ordered
+            else np.minimum(np.arange(method.n_genes), n_sources)
+        )
         if method.by_target:
             self._targets.sort()
-            self._limits = np.full(method.n_genes, n_sources)
             self._height = _targets_at_once(method)
             self._width = n_sources
         else:
-            self._limits = np.minimum(np.arange(method.n_genes), n_sources)
             self._width = min(math.ceil(math.sqrt(BLOCK_SECONDS / method.pair_seconds)), _MOST_TILE_SIDE)
             self._height = self._width
         strips = np.arange(0, method.n_genes, self._height)
@@ -78,7 +80,7 @@ class RealWork(Work):
             0, np.cumsum(-(-np.maximum.reduceat(self._limits, strips) // self._width))
         )
         self.n_units = int(self._first_blocks[-1])
-        self.n_pairs = int(self._limits.sum()) - method.by_target * n_sources
+        self.n_pairs = count_pairs(method.n_genes, n_sources, ordered)
         self.unit_seconds = method.pair_seconds * self.n_pairs / self.n_units
 
     def block(self, unit: int) -> Block:
@@ -89,19 +91,25 @@ class RealWork(Work):
         return Block(self._targets[rows], sources, np.clip(self._limits[rows] - first, 0, len(sources)))
 
 
+@dataclass(frozen=True)
+class ShuffledScores(Table):
+    score: Floats
+
+
 class ShuffledWork(Work):
     """An endless list of units, each a few shuffled genes against the sources or a random share of them.
 
-    Any leading part of the list is spread over all genes. Each gene meets few sources, since the chance
+    Any leading part of the list is spread over all genes. Each gene meets few sources, since the null
     scores of one shuffled gene rise and fall together.
     """
 
-    name = "shuffled"
+    name, details_type = "shuffled", ShuffledScores
 
     def __init__(self, real: RealWork, data: Dataset, seed: int) -> None:
-        self.method = method = real.method.chance_model()
-        self._keys, self._batches = keys_of(data.genes, seed), data.batches
-        gaps = np.isnan(data.values)
+        self.method = method = real.method.null_method()
+        assert data.null_model is not None
+        self._keys, self._batches, self._null_model = keys_of(data.genes, seed), data.batches, data.null_model
+        gaps = np.isnan(data.views.target)
         self._gaps = gaps if gaps.any() else None
         self._genes = np.argsort(self._keys, kind="stable")
         self._shares = 1 if method.by_target else math.ceil(len(method.sources) / _SHUFFLED_SOURCES)
@@ -120,12 +128,12 @@ class ShuffledWork(Work):
     def block(self, unit: int) -> Block:
         rounds, places = np.divmod(unit * self._height + np.arange(self._height), self.method.n_genes)
         genes, sources = self._genes[places], self._sources[unit % self._shares :: self._shares].copy()
-        groups = self._batches if self._gaps is None else np.where(self._gaps[genes], 0, self._batches + 1)
-        orders = permutations(mix(self._keys[genes], rounds), groups)
+        gaps = None if self._gaps is None else self._gaps[genes]
+        orders = self._null_model(mix(self._keys[genes], rounds), self._batches, gaps)
         return Block(genes, sources, np.full(len(genes), len(sources)), orders)
 
     def _score(self, block: Block, floors: Ints) -> Scores:
         scored = super()._score(block, floors)
-        if "bins" not in scored.aside:
-            scored.aside = sparse(histogram_of(scored.pairs["score"]))
-        return Scores({"score": scored.pairs["score"]}, scored.aside)
+        assert scored.pairs is not None
+        histogram = scored.histogram or sparse(histogram_of(scored.pairs.score))
+        return Scores(histogram=histogram, details=ShuffledScores(scored.pairs.score))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from localgrn.core.spelling import spell
+
 BAR_AFTER = 0.5
 FORECAST_AFTER = 2.0
 LINE_EVERY = 10.0
@@ -28,7 +30,7 @@ class Progress:
 
     def say(self, text: str) -> None:
         if self.shown:
-            print(text, file=sys.stderr, flush=True)
+            print(spell(text), file=sys.stderr, flush=True)
 
     @contextmanager
     def stage(self, label: str, total: float, forecast: str = "") -> Iterator["Stage"]:

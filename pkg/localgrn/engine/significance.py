@@ -3,12 +3,10 @@
 FDR(t) = (1 + shuffled scores >= t) / (rounds x kept real scores >= t), made monotone.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
-
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Bools, Floats
+from localgrn.core.result import NullDistribution
 
 FALSE_EDGES_TO_SEE = 10
 """Shuffling goes on until the cut allows this many shuffled scores, so that it rests on more than a few."""
@@ -17,35 +15,15 @@ ROUNDING = 1e-4
 _SLACK = 1 + 1e-9
 
 
-class Counts(NamedTuple):
-    """Scores, ascending, and how often each occurs."""
-
-    values: Floats
-    counts: Ints
-
-    def at_least(self, thresholds: Floats) -> Ints:
-        above = np.concatenate([np.cumsum(self.counts[::-1])[::-1], [0]])
-        return above[np.searchsorted(self.values, thresholds)]
-
-
-@dataclass(frozen=True)
-class Chance:
-    """The scores of shuffled data: the highest exactly, the rest rounded up."""
-
-    scores: Counts
-    rounds: float
-    """The shuffled work, as a multiple of the real work. Often a fraction."""
-
-
 class Comparison:
-    """Real scores set against chance."""
+    """Real scores set against the null distribution."""
 
-    def __init__(self, scores: Floats, chance: Chance) -> None:
-        self.rounds = chance.rounds
+    def __init__(self, scores: Floats, null: NullDistribution) -> None:
+        self.rounds = null.rounds
         self._order = np.argsort(scores, kind="stable")
         ascending = scores[self._order]
         self.real = len(scores) - np.searchsorted(ascending, ascending)
-        self.shuffled = chance.scores.at_least(ascending - ROUNDING * np.abs(ascending))
+        self.shuffled = null.scores.at_least(ascending - ROUNDING * np.abs(ascending))
 
     def q_values(self) -> Floats:
         q = np.empty(len(self.real))

@@ -4,12 +4,15 @@ A score and its partner make one 64-bit key, which orders a gene's pairs without
 rounded to 33 significant bits.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from localgrn.arrays import Array, Bools, Floats, Ints
-from localgrn.engine.significance import Counts
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.pairs import Pairs
+from localgrn.core.result import Counts
 from localgrn.kernels.jit import inlined, kernel
-from localgrn.methods.base import Block, Columns, Scores, Tile, concatenate, select
+from localgrn.methods.base import Bins, Block, Grid, Scores, Tile
 
 _PARTNER_BITS = 20
 _PARTNER = (1 << _PARTNER_BITS) - 1
@@ -18,12 +21,12 @@ LOWEST = -(1 << 63)
 _BIN_SHIFT = 46
 """A bin spans a 64th of a doubling."""
 _SMALLEST_BIN, _LARGEST_BIN = (1023 - 30) << 6, (1023 + 60) << 6
+"""The bins of 2 ** -30 and 2 ** 60: a double's biased exponent, and six bits of its mantissa."""
 N_BINS = 2 * (_LARGEST_BIN - _SMALLEST_BIN + 1)
-EXACT_TAIL = 100_000
 
 
 @inlined
-def _key(score: float) -> int:
+def key_of(score: float) -> int:
     """An integer that sorts as the rounded score does, with room for a partner."""
     pattern = np.float64(score + 0.0).view(np.int64)
     size = ((pattern & _MAGNITUDE) + (_PARTNER >> 1)) & ~_PARTNER
@@ -42,16 +45,16 @@ def _score(key: int) -> float:
     return float(-size if key < 0 else size)
 
 
+class _Kept(NamedTuple):
+    source: Ints
+    target: Ints
+    score: Floats
+    sign: Ints
+
+
 @kernel
-def _thin(
-    values: Floats,
-    signed: bool,
-    block: tuple[Ints, Ints, Ints],
-    floors: Ints,
-    histogram: Ints,
-    out: tuple[Array, ...],
-) -> int:
-    targets, sources, limits = block
+def _thin(values: Floats, signed: bool, grid: Grid, floors: Ints, histogram: Ints, out: _Kept) -> int:
+    targets, sources, limits = grid
     count = 0
     for row in range(len(targets)):
         target = targets[row]
@@ -60,11 +63,11 @@ def _thin(
             value, source = values[row, column], sources[column]
             if np.isnan(value) or source == target:
                 continue
-            key = _key(abs(value) if signed else value)
+            key = key_of(abs(value) if signed else value)
             histogram[np.uint64(_bin(key))] += 1
             if key + _PARTNER >= min(floor, floors[np.uint64(source)]):
-                out[0][count], out[1][count], out[2][count] = source, target, _score(key)
-                out[3][count] = (value > 0) - (value < 0)
+                out.source[count], out.target[count], out.score[count] = source, target, _score(key)
+                out.sign[count] = signed * ((value > 0) - (value < 0))
                 count += 1
     return count
 
@@ -72,16 +75,17 @@ def _thin(
 def thin(tile: Tile, block: Block, floors: Ints) -> Scores:
     """The pairs of a tile that reach the floor of one of their genes, and a histogram of all its pairs."""
     size, histogram = tile.values.size, np.zeros(N_BINS, np.int64)
-    out: tuple[Array, ...] = tuple(np.empty(size, kind) for kind in (np.int32, np.int32, np.float64, np.int8))
-    count = _thin(np.ascontiguousarray(tile.values), tile.signed, block[:3], floors, histogram, out)
-    names = ("source", "target", "score", "sign")[: 3 + tile.signed]
-    pairs = {name: column[:count].copy() for name, column in zip(names, out, strict=False)}
-    return Scores(pairs, sparse(histogram))
+    out = _Kept(np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size), np.empty(size, np.int8))
+    count = _thin(np.ascontiguousarray(tile.values), tile.signed, block.grid, floors, histogram, out)
+    return Scores(
+        Pairs.from_columns({name: column[:count].copy() for name, column in out._asdict().items()}),
+        sparse(histogram),
+    )
 
 
-def sparse(histogram: Ints) -> Columns:
+def sparse(histogram: Ints) -> Bins:
     bins = np.flatnonzero(histogram)
-    return {"bins": bins, "bin_counts": histogram[bins]}
+    return Bins(bins, histogram[bins])
 
 
 @inlined
@@ -100,29 +104,28 @@ def _offer(heaps: Ints, floors: Ints, gene: int, key: int) -> None:
 
 @kernel
 def _admit(
-    sources: Ints, targets: Ints, scores: Floats, new: bool, heaps: Ints, floors: Ints, kept: Bools
+    sources: Ints,
+    targets: Ints,
+    scores: Floats,
+    new: bool,
+    slack: int,
+    heaps: Ints,
+    floors: Ints,
+    kept: Bools,
 ) -> None:
     for pair in range(len(scores) if new else 0):
-        key = _key(scores[pair]) + _PARTNER
+        key = key_of(scores[pair]) + _PARTNER
         _offer(heaps, floors, sources[pair], key - targets[pair])
         _offer(heaps, floors, targets[pair], key - sources[pair])
     for pair in range(len(scores)):
-        key, source, target = _key(scores[pair]) + _PARTNER, sources[pair], targets[pair]
+        key, source, target = key_of(scores[pair]) + _PARTNER + slack, sources[pair], targets[pair]
         kept[pair] = key - target >= floors[source] or key - source >= floors[target]
 
 
 @kernel
 def _count_bins(scores: Floats, histogram: Ints) -> None:
     for score in scores:
-        histogram[_bin(_key(score))] += not np.isnan(score)
-
-
-@kernel
-def _depths(sources: Ints, targets: Ints, seen: Ints, depths: Ints) -> None:
-    for pair in range(len(depths)):
-        seen[sources[pair]] += 1
-        seen[targets[pair]] += 1
-        depths[pair] = min(seen[sources[pair]], seen[targets[pair]])
+        histogram[_bin(key_of(score))] += not np.isnan(score)
 
 
 def histogram_of(scores: Floats) -> Ints:
@@ -138,87 +141,35 @@ def as_counts(histogram: Ints, ceiling: float = np.inf) -> Counts:
     return Counts(np.minimum(np.where(bins < 0, -sizes, sizes), ceiling), histogram[histogram > 0])
 
 
-def ranked(pairs: Columns, n_genes: int, per_gene: int | None) -> Columns:
-    """Sort the pairs, strongest first, and add `depth`: a pair's best place among the pairs of either gene."""
-    source, target = pairs["source"].astype(np.int64), pairs["target"]
-    order = np.argsort(-pairs["score"])
-    repeats = np.diff(pairs["score"][order]) == 0
-    tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats)) if len(order) else order
-    rows = order[tied]
-    ends = np.minimum(source[rows], target[rows]) * n_genes + np.maximum(source[rows], target[rows])
-    order[tied] = rows[np.lexsort((2 * ends + (source[rows] > target[rows]), -pairs["score"][rows]))]
-    depth = np.empty(len(order), np.int32)
-    _depths(source[order], target[order].astype(np.int64), np.zeros(n_genes, np.int64), depth)
-    within = slice(None) if per_gene is None else depth <= per_gene
-    return select(pairs, order[within]) | {"depth": depth[within]}
-
-
 class Strongest:
-    """Collects the real blocks."""
+    """Holds the pairs that may be among the `per_gene` strongest of one of their genes."""
 
-    def __init__(self, n_genes: int, per_gene: int | None) -> None:
+    def __init__(self, n_genes: int, per_gene: int | None, rounded: bool) -> None:
+        """Unless the scores are `rounded` already, a key cannot settle their ties, so all of those are held."""
         self.floors = np.full(n_genes, LOWEST)
         """The key of each gene's weakest kept pair. It only rises, so a stale copy is safe to thin by."""
-        self.histogram = np.zeros(N_BINS, np.int64)
         limited = per_gene is not None and per_gene < n_genes - 1
         self._heaps = np.full((n_genes, per_gene or 0), LOWEST) if limited else None
-        self._pairs: list[Columns] = []
-        self._aside: list[Columns] = []
+        self._slack = 0 if rounded else _PARTNER
+        self._parts: list[Pairs] = []
         self._held = 0
 
-    def add(self, scores: Scores) -> Scores:
-        """Returns the part of `scores` that still matters."""
-        aside = dict(scores.aside)
-        if "bins" in aside:
-            np.add.at(self.histogram, aside.pop("bins"), aside.pop("bin_counts"))
-            if self._heaps is not None:
-                if self._held > 3 * self._heaps.size:
-                    self._pairs = [self._sift(concatenate(self._pairs), new=False)]
-                    self._held = len(self._pairs[0]["score"])
-                scores = Scores(self._sift(scores.pairs, new=True), scores.aside)
-                self._held += len(scores.pairs["score"])
-        self._pairs.append(scores.pairs)
-        self._aside.append(aside)
-        return scores
+    def add(self, pairs: Pairs) -> Pairs:
+        """Returns those that still matter."""
+        if self._heaps is not None and self._held > 3 * self._heaps.size:
+            self._parts = [self.drain()]
+            self._held = len(self._parts[0])
+        self._parts.append(self._sift(pairs, new=True))
+        self._held += len(self._parts[-1])
+        return self._parts[-1]
 
-    def _sift(self, pairs: Columns, new: bool) -> Columns:
-        assert self._heaps is not None
-        kept = np.empty(len(pairs["score"]), np.bool_)
-        _admit(pairs["source"], pairs["target"], pairs["score"], new, self._heaps, self.floors, kept)
-        return select(pairs, np.flatnonzero(kept))
+    def _sift(self, pairs: Pairs, new: bool) -> Pairs:
+        if self._heaps is None:
+            return pairs
+        kept = np.empty(len(pairs), np.bool_)
+        _admit(pairs.source, pairs.target, pairs.score, new, self._slack, self._heaps, self.floors, kept)
+        return pairs.take(np.flatnonzero(kept))
 
-    def drain(self) -> Scores:
-        pairs, aside = concatenate(self._pairs), concatenate(self._aside)
-        self._pairs, self._aside = [], []
-        sifted = self._heaps is not None and self.histogram.any()
-        return Scores(self._sift(pairs, new=False) if sifted else pairs, aside)
-
-
-class Tail:
-    """Collects the shuffled blocks."""
-
-    def __init__(self, n_genes: int) -> None:
-        self.floors = np.full(n_genes, LOWEST)
-        self._histogram = np.zeros(N_BINS, np.int64)
-        self._scores: list[Floats] = []
-        self._held = 0
-
-    def add(self, scores: Scores) -> Scores:
-        np.add.at(self._histogram, scores.aside["bins"], scores.aside["bin_counts"])
-        self._scores.append(scores.pairs["score"])
-        self._held += len(self._scores[-1])
-        if self._held > 2 * EXACT_TAIL:
-            self.floors[:] = _key(self._highest()[0])
-        return scores
-
-    def _highest(self) -> Floats:
-        self._scores = [np.sort(np.concatenate(self._scores))[-EXACT_TAIL:]]
-        self._held = len(self._scores[0])
-        return self._scores[0]
-
-    def counts(self) -> Counts:
-        exact = self._highest()
-        rest = as_counts(self._histogram - histogram_of(exact), exact[0] if len(exact) else np.inf)
-        return Counts(
-            np.concatenate([rest.values, exact]), np.concatenate([rest.counts, np.ones(len(exact), np.int64)])
-        )
+    def drain(self) -> Pairs:
+        parts, self._parts = self._parts, []
+        return self._sift(parts[0] if len(parts) == 1 else Pairs.join(parts), new=False)

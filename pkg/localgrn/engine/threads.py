@@ -10,6 +10,8 @@ from typing import Any, Protocol, TypeVar
 import numpy  # noqa: F401  Loads the BLAS that is to be limited.
 from threadpoolctl import ThreadpoolController
 
+from localgrn.engine.machine import usable_cores
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -58,7 +60,9 @@ def serial_blas() -> Any:
 
 
 @contextmanager
-def threads(count: int) -> Iterator[Threads]:
+def threads(count: int | None) -> Iterator[Threads]:
+    """By default, as many as the cores that this process may use."""
+    count = count or usable_cores()
     pool = ThreadPoolExecutor(count, "localgrn")
     with serial_blas():
         try:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.simd import WIDE_LANES, aligned_zeros, full, load, padded, total, where
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.jit import helper, inlined
 from localgrn.kernels.simd import LANES, aligned_zeros, count_bits, load, padded, store
 
 EXACT_UP_TO = 33
+_ERFC_UNDERFLOWS = 25
 _STEP = np.repeat(np.array([0, 1], np.int32), LANES)
 
 
@@ -21,6 +22,18 @@ class Tally(NamedTuple):
     before: Ints
     taken: Ints
     """How many of the tied samples that start at this rank have been seen."""
+
+
+class Concordance(NamedTuple):
+    n: int
+    excess: int
+    """Concordant minus discordant pairs."""
+    pairs_x: int
+    """The sum of t(t-1)/2 over the first gene's groups of t tied values."""
+    triples_x: int
+    """The sum of t(t-1)(t-2)/3."""
+    pairs_y: int
+    triples_y: int
 
 
 def new_tally(n_samples: int) -> Tally:
@@ -52,12 +65,11 @@ def _insert(tally: Tally, rank: int) -> None:
 @helper
 def concordance(
     walk: Ints, first: Ints, below: Ints, through: Ints, untied: bool, tally: Tally
-) -> tuple[int, int, int, int, int, int]:
+) -> Concordance:
     """Count over the samples of `walk`, which are in ascending order of the first gene.
 
     `first` holds that gene's ranks, and `below` and `through` the second's, whose gaps are skipped. `untied`
-    promises that there is no tie or gap. Returns the number of samples, concordant minus discordant pairs,
-    and for each gene the sums of t(t-1)/2 and t(t-1)(t-2)/3 over its groups of t tied values.
+    promises that there is no tie or gap.
     """
     for word in range(len(tally.words)):
         tally.words[word] = 0
@@ -70,7 +82,7 @@ def concordance(
             rank = below[np.uint64(sample)]
             concordant += _seen_below(tally, rank)
             _insert(tally, rank)
-        return size, 2 * concordant - size * (size - 1) // 2, 0, 0, 0, 0
+        return Concordance(size, 2 * concordant - size * (size - 1) // 2, 0, 0, 0, 0)
     seen = excess = pairs_x = triples_x = pairs_y = triples_y = start = 0
     while start < size:
         end = start
@@ -93,11 +105,11 @@ def concordance(
         start = end
     for sample in walk:
         tally.taken[max(below[sample], 0)] = 0
-    return seen, excess, pairs_x, triples_x, pairs_y, triples_y
+    return Concordance(seen, excess, pairs_x, triples_x, pairs_y, triples_y)
 
 
 @inlined
-def tau(counts: tuple[int, int, int, int, int, int]) -> float:
+def tau(counts: Concordance) -> float:
     """Tau-b; NaN where either gene is constant."""
     n, excess, pairs_x, _, pairs_y, _ = counts
     pairs = n * (n - 1) / 2
@@ -117,7 +129,7 @@ def exact_table() -> Floats:
 
 
 @helper
-def surprise(counts: tuple[int, int, int, int, int, int], exact: Floats) -> float:
+def neg_log10_p(counts: Concordance, exact: Floats) -> float:
     """-log10 of the p-value, which stays finite where p itself would underflow. NaN where tau is."""
     n, excess, pairs_x, triples_x, pairs_y, triples_y = counts
     pairs = n * (n - 1) // 2
@@ -133,6 +145,6 @@ def surprise(counts: tuple[int, int, int, int, int, int], exact: Floats) -> floa
     variance = (ordered * (2 * n + 5) - 6.0 * (triples_x + triples_y) - 18.0 * (pairs_x + pairs_y)) / 18
     variance += 2.0 * pairs_x * pairs_y / ordered + float(triples_x) * triples_y / (ordered * (n - 2))
     z = abs(excess) / math.sqrt(2 * variance)
-    if z < 25:
+    if z < _ERFC_UNDERFLOWS:
         return abs(math.log10(math.erfc(z)))
     return (z * z + math.log(z * math.sqrt(math.pi)) + 0.5 / (z * z)) / math.log(10.0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.kernels.jit import kernel
 
 

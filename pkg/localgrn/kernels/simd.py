@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike
 
-from localgrn.arrays import Array
+from localgrn.core.arrays import Array
 
 Vector = Any
 

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
-from localgrn.arrays import Ints
+from localgrn.core.arrays import Ints
 from localgrn.kernels.jit import inlined
 from localgrn.kernels.simd import LANES, address, full, primitive, store
 

@@ -1,19 +1,18 @@
-"""What the engine asks of a method: prepare once, score a block, and combine."""
+"""What the engine asks of a method: state its cost, prepare once, score a block, and combine."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Array, Floats, Ints
-from localgrn.expression.dataset import Dataset
-
-Columns = dict[str, Array]
-
-TOP_SPLITS = 15
-"""A method with trees keeps their first four levels, to find an edge's context without growing them again."""
+from localgrn.core.arrays import Array, Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.pairs import Pairs
+from localgrn.core.result import Splits
+from localgrn.core.table import Table
 
 
 class Block(NamedTuple):
@@ -31,6 +30,22 @@ class Block(NamedTuple):
         rows: Array = table[self.targets]
         return rows if self.orders is None else np.take_along_axis(rows, self.orders, axis=1)
 
+    @property
+    def grid(self) -> "Grid":
+        return Grid(self.targets, self.sources, self.limits)
+
+    def blank(self) -> Floats:
+        """Targets x sources, with no score yet."""
+        return np.full((len(self.targets), len(self.sources)), np.nan)
+
+
+class Grid(NamedTuple):
+    """A block without its orders, as the kernels take it."""
+
+    targets: Ints
+    sources: Ints
+    limits: Ints
+
 
 class Tile(NamedTuple):
     """A final score for each pair of a block: targets x sources, NaN where there is none."""
@@ -40,74 +55,95 @@ class Tile(NamedTuple):
     """The score is the absolute value, and the edge takes the sign."""
 
 
-@dataclass
-class Scores:
-    """Results that join by concatenation."""
-
-    pairs: Columns = field(default_factory=dict)
-    """`source`, `target` and `score`, and perhaps `sign` and columns of the method's own. With `evidence`,
-    that column is what shuffles are compared with, and `score` only sets the order."""
-    aside: Columns = field(default_factory=dict)
-    """Anything else that `combine` needs. A `combine` that leaves pairs out sets `all_evidence` aside."""
-
-
-def concatenate(parts: Iterable[Columns]) -> Columns:
-    lists: dict[str, list[Array]] = {}
-    for part in parts:
-        for name, column in part.items():
-            lists.setdefault(name, []).append(column)
-    return {name: np.concatenate(columns) for name, columns in lists.items()}
-
-
-def join(parts: list[Scores]) -> Scores:
-    return Scores(concatenate(part.pairs for part in parts), concatenate(part.aside for part in parts))
-
-
-def select(columns: Columns, rows: Array) -> Columns:
-    return {name: column[rows] for name, column in columns.items()}
-
-
 def fewest_shared(n_samples: int) -> int:
     """Pairs that share fewer observed samples are skipped: their scores would be mostly chance."""
     return max(min(n_samples, 8), n_samples // 5)
 
 
-class Method(ABC):
-    """The constructor prepares. `score` may run on many threads at once, or in another process."""
+@dataclass(frozen=True)
+class Bins(Table):
+    """The bins of a histogram that are not empty."""
 
-    directed = False
+    bins: Ints
+    counts: Ints
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The results of one block, or of several joined."""
+
+    pairs: Pairs | None = None
+    histogram: Bins | None = None
+    """Of all the scores, where `pairs` has only the strongest."""
+    splits: Splits | None = None
+    details: Any = None
+    """What else `combine` needs, as a table of the method's `details_type`."""
+
+    def tables(self) -> dict[str, Any]:
+        return {name: table for name, table in vars(self).items() if table is not None}
+
+    @staticmethod
+    def join(parts: "list[Scores]") -> "Scores":
+        first = parts[0].tables()
+        return Scores(
+            **{name: table.join(getattr(part, name) for part in parts) for name, table in first.items()}
+        )
+
+
+class Cost(NamedTuple):
+    pair_seconds: float
+    """A rough time for one pair on one core. It sizes the blocks too, so a change of it moves the q-values."""
+    extra_bytes: int = 0
+    """Memory beyond a few copies of the matrix and the kept pairs."""
+    most_pairs: float = math.inf
+    """A bound on the pairs that get a score."""
+
+
+class Scorer(ABC):
+    """A method's implementation. The constructor prepares."""
+
     by_target = False
     """Each target is fitted on all sources at once, so a block is never cut across the sources."""
+
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
+        self.n_genes, self.n_samples, _, self.complete = data.shape
+        self.sources, self.two_views = data.sources, data.views.differ
+        self.pair_seconds = self.cost(data.shape, options).pair_seconds
+        self.notes: list[str] = []
+        """Sentences for the summary."""
+
+    @classmethod
+    @abstractmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost: ...
+
+    @classmethod
+    def requirements(cls) -> dict[str, str]:
+        """The versions of the other programs that it runs. Raises InputError if one is missing."""
+        return {}
+
+
+class External(Scorer):
+    """A method that another program runs, whole."""
+
+    @abstractmethod
+    def run(self) -> Pairs: ...
+
+
+class Method(Scorer):
+    """A method that the engine runs. `score` may run on many threads at once, or in another process."""
+
     setup_share = 0.0
     """What starting a block costs, as a share of one target's work."""
-    pair_seconds: float
-    """A rough cost of one pair, from the data's shape alone. It sizes the blocks."""
-
-    def __init__(self, data: Dataset) -> None:
-        self.n_genes, self.n_samples = len(data.genes), len(data.samples)
-        self.sources: Ints = (
-            np.arange(self.n_genes) if data.regulators is None else data.regulators.astype(np.int64)
-        )
+    details_type: type[Table] = Table
 
     @abstractmethod
     def score(self, block: Block) -> Tile | Scores: ...
 
-    def most_pairs(self) -> int:
-        """A bound on the pairs that get a score."""
-        return self.n_genes * len(self.sources)
-
-    def extra_bytes(self) -> int:
-        """Memory beyond a few copies of the matrix and the kept pairs."""
-        return 0
-
-    def notes(self, aside: Columns) -> list[str]:
-        """Sentences for the summary, from what `combine` set aside."""
-        return []
-
-    def chance_model(self) -> "Method":
-        """The method whose scores on shuffled data the evidence is compared with."""
+    def null_method(self) -> "Method":
+        """The method whose scores on shuffled data make the null distribution."""
         return self
 
-    def combine(self, scores: Scores, per_gene: int | None) -> Scores:
-        """The step that needs all blocks. Pairs beyond `per_gene` may be left out, to save memory."""
-        return scores
+    def combine(self, scores: Scores) -> Iterator[Pairs]:
+        """The step that needs all blocks. Give many pairs in parts, so that only the strongest are held."""
+        assert scores.pairs is not None
+        yield scores.pairs

@@ -1,10 +1,5 @@
-# R values to and from the plain forms of inst/python/localgrn_r.py. reticulate's own conversions turn NA
-# into TRUE or "NA", and corrupt the text columns of pandas 3.
-
-path_arguments <- c(
-  "x", "source", "path", "folder", "checkpoint", "samples", "regulators", "genes", "truth", "network",
-  "annotations", "ontology", "gene_sets", "genome", "gff", "operons"
-)
+# R values to and from the plain forms of the Python package localgrn.api.r. reticulate's own conversions
+# turn NA into TRUE or "NA", and corrupt the text columns of pandas 3.
 
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.matrix(x) && !is.na(x)
 
@@ -27,20 +22,23 @@ pack_arguments <- function(arguments) {
 }
 
 pack_argument <- function(value, name) {
+  if (name %in% networks_arguments && (!is.list(value) || is.object(value))) {
+    input_error(name, " must be a named list, as in list(regnet = one, dbomm = another).")
+  }
   if (is.null(value) || reticulate::is_py_object(value)) {
     value
   } else if (inherits(value, "localgrn_result")) {
-    if (name == "x") input_error("x is a ", class(value)[1], ". Give an expression matrix.")
+    if (name %in% expression_arguments) input_error(name, " is a ", class(value)[1], ". Give a matrix.")
     revive(value)
-  } else if (name == "x" && !is_string(value)) {
+  } else if (name %in% expression_arguments && !is_string(value)) {
     pack_expression(value)
   } else if (is.data.frame(value) || inherits(value, "DataFrame")) {
-    pack_table(as.data.frame(value, optional = TRUE), row_names = name == "samples")
-  } else if (is.matrix(value) && name %in% c("network", "truth")) {
+    pack_table(as.data.frame(value, optional = TRUE), row_names = name %in% sheet_arguments)
+  } else if (is.matrix(value) && name %in% edge_arguments) {
     pack_table(matrix_as_edges(value, name))
   } else if (is.list(value)) {
     pack_list(value, name)
-  } else if (name %in% c("regulators", "genes", "adjust") && (name == "adjust" || !is_file(value))) {
+  } else if (name %in% repeated_arguments || (name %in% gene_list_arguments && !is_file(value))) {
     pack_ids(value, name)
   } else {
     pack_scalar(value, name)
@@ -48,14 +46,14 @@ pack_argument <- function(value, name) {
 }
 
 pack_list <- function(value, name) {
-  if (name %in% c("regulators", "genes")) {
+  if (name %in% gene_list_arguments) {
     return(pack_ids(unlist(value), name))
   }
   if (is.null(names(value)) || !all(nzchar(names(value))) || anyDuplicated(names(value))) {
     input_error("Give each element of ", name, " a name of its own, as in list(first = ..., second = ...).")
   }
   names(value) <- as_text(names(value))
-  if (name == "networks") lapply(value, pack_argument, "network") else lapply(value, pack_ids, name)
+  if (name %in% networks_arguments) lapply(value, pack_argument, "network") else lapply(value, pack_ids, name)
 }
 
 pack_ids <- function(value, name) {
@@ -66,13 +64,10 @@ pack_ids <- function(value, name) {
 }
 
 pack_scalar <- function(value, name) {
-  if (name == "na") {
-    return(as.list(unname(value[!is.na(value)])))
-  }
   if (!is.atomic(value) || length(value) != 1 || is.na(value)) {
     input_error(name, " must be one value, and not NA.")
   }
-  if (is.factor(value) || is.character(value) || name %in% c("first", "second", "gene", "given")) {
+  if (is.factor(value) || is.character(value) || name %in% c(gene_arguments, "given")) {
     value <- as_text(value)
     if (name %in% path_arguments) value <- path.expand(value)
   }

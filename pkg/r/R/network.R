@@ -1,7 +1,3 @@
-new_network <- function(verb, arguments, on = NULL) {
-  structure(ask(verb, arguments, on), class = c("localgrn_network", "localgrn_result"))
-}
-
 as_network <- function(network) {
   if (is_string(network)) network <- load_network(network)
   if (!inherits(network, "localgrn_network")) {
@@ -102,25 +98,3 @@ as_igraph <- function(x, ...) {
 
 #' @exportS3Method igraph::as.igraph
 as.igraph.localgrn_network <- function(x, ...) as_igraph(x) # nolint: object_name_linter.
-
-#' Cut a network again
-#'
-#' Uses the stored scores, so nothing is fitted again. Cut by one thing at a time.
-#'
-#' @param x A network.
-#' @param fdr A false discovery rate, looser or tighter than this network's.
-#' @param per_gene A limit on each gene's partners, at most that of the run.
-#' @param min_score Keep the edges that score at least this, whatever their q-value.
-#' @param truth Known edges, as a data frame or a path, for `precision` or `recall`.
-#' @param precision,recall Keep the most edges with this precision, or the fewest with this recall.
-#' @param ... Must be empty.
-#' @return A [localgrn_network].
-#' @examples
-#' net <- dbomm(simulate_expression(30, 100)$expression, progress = FALSE)
-#' cut(net, per_gene = 2)
-#' @export
-cut.localgrn_network <- function(x, fdr = NULL, per_gene = NULL, min_score = NULL, truth = NULL,
-                                 precision = NULL, recall = NULL, ...) {
-  refuse_dots(...)
-  new_network("cut", supplied("x"), on = x)
-}

@@ -1,30 +1,11 @@
 #' Draw a result
 #'
-#' Draws on the current device: a network's strongest edges, an explained pair's samples, a model tree, the
-#' heat map of modules, or precision-recall curves. The figure is an image; [save_result()] writes those of
-#' explanations and modules as SVG or PDF.
+#' Draws on the current device: an explained pair's samples, the heat map of modules, or precision-recall
+#' curves. The figure is an image; [save_result()] writes those of explanations and modules as SVG or PDF.
 #'
 #' @param x A result.
-#' @param most_genes,most_edges Draw at most this many.
-#' @param depth Draw this many levels of splits.
 #' @param ... Must be empty.
 #' @return `x`, invisibly.
-#' @examples
-#' plot(dbomm(simulate_expression(30, 100)$expression, progress = FALSE))
-#' @export
-plot.localgrn_network <- function(x, most_genes = 200, most_edges = 600, ...) {
-  refuse_dots(...)
-  draw(x, supplied("x"))
-}
-
-#' @rdname plot.localgrn_network
-#' @export
-plot.localgrn_tree <- function(x, depth = 4, ...) {
-  refuse_dots(...)
-  draw(x, supplied("x"))
-}
-
-#' @rdname plot.localgrn_network
 #' @export
 plot.localgrn_result <- function(x, ...) {
   refuse_dots(...)

@@ -15,7 +15,7 @@ session <- new.env(parent = emptyenv())
 # symbolic links has none.
 included_source <- function() {
   source <- system.file("source", package = "localgrn")
-  if (file.exists(file.path(source, "pkg", "localgrn", "version.py"))) source
+  if (file.exists(file.path(source, "pkg", "localgrn", "core", "version.py"))) source
 }
 
 # The Python package is on no registry, so a bare name could fetch a stranger's code.
@@ -76,15 +76,14 @@ bridge <- function() {
   if (is.null(session$bridge)) {
     check_module(start_python())
     run_r_baselines_here()
-    folder <- system.file("python", package = "localgrn")
-    session$bridge <- reticulate::import_from_path("localgrn_r", folder, convert = FALSE)
+    session$bridge <- reticulate::import("localgrn.api.r.calls", convert = FALSE)
   }
   session$bridge
 }
 
 # Otherwise rpy2 would start a second R in this process.
 run_r_baselines_here <- function() {
-  caller <- reticulate::import("localgrn.rbridge.caller")
+  caller <- reticulate::import("localgrn.methods.rbridge.caller")
   functions <- new.env(parent = baseenv())
   sys.source(as.character(caller$R_SOURCE), functions)
   caller$set_r_caller(functions$reticulate_caller)
@@ -134,7 +133,7 @@ input_error <- function(...) {
   stop(errorCondition(paste0(...), class = "localgrn_input_error"))
 }
 
-# Calls a function of inst/python/localgrn_r.py. `live` leaves its value in Python.
+# Calls a function of localgrn.api.r.calls. `live` leaves its value in Python.
 call_bridge <- function(name, ..., live = FALSE) {
   arguments <- list(...)
   relay <- new.env()
@@ -160,14 +159,25 @@ say <- function(text, relay) {
   relay$unsaid <- NULL
 }
 
-# Calls a Python function, or a method of the result `on`.
-ask <- function(verb, arguments, on = NULL) {
-  call_bridge("ask", verb = verb, arguments = pack_arguments(arguments), on = if (!is.null(on)) revive(on))
+# Calls a Python function, or a method of the result `on`, and gives the result its R class.
+call_verb <- function(verb, arguments, on = NULL) {
+  twin <- if (!is.null(on)) revive(on)
+  answer <- call_bridge("ask", verb = verb, arguments = pack_arguments(arguments), on = twin)
+  value <- answer$value
+  switch(answer$kind,
+    nonetype = invisible(arguments[names(arguments) %in% output_arguments][[1]]),
+    dataframe = value,
+    matrix = {
+      for (note in value$notes) message(note)
+      structure(value$values, samples = value$samples)
+    },
+    network = structure(value, class = c("localgrn_network", "localgrn_result")),
+    new_result(paste0("localgrn_", answer$kind), value, verb, arguments, on)
+  )
 }
 
 # Results are plain R data. Each holds what it takes to make its Python twin again, in any later session.
-new_result <- function(class, verb, arguments, on = NULL) {
-  fields <- ask(verb, arguments, on)
+new_result <- function(class, fields, verb, arguments, on) {
   paths <- names(arguments) %in% path_arguments & vapply(arguments, is_file, NA)
   arguments[paths] <- lapply(arguments[paths], normalizePath)
   structure(

@@ -1,44 +1,45 @@
 """Mutual information on bins of equal width."""
 
+from typing import Any
+
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
 from localgrn.kernels.jit import kernel
-from localgrn.methods.base import Block, Method, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 
 BINS = 10
+
+
+def _binned(values: Floats) -> Ints:
+    """Each value's bin. Gaps get one of their own, the last."""
+    low, high = np.nanmin(values, axis=1, keepdims=True), np.nanmax(values, axis=1, keepdims=True)
+    bins = np.zeros(values.shape, np.uint8)
+    for edge in range(1, BINS):
+        bins += values >= low + (high - low) / BINS * edge
+    bins[np.isnan(values)] = BINS
+    return bins
 
 
 class MutualInformation(Method):
     """In nats, on ten bins of equal width."""
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         super().__init__(data)
-        self.pair_seconds = 1e-7 + 1e-9 * self.n_samples
-        low, high = (
-            np.nanmin(data.values, axis=1, keepdims=True),
-            np.nanmax(data.values, axis=1, keepdims=True),
-        )
-        self.bins = np.zeros(data.values.shape, np.uint8)
-        for edge in range(1, BINS):
-            self.bins += data.values >= low + (high - low) / BINS * edge
-        self.bins[np.isnan(data.values)] = BINS
+        self.bins = data.views.map(_binned)
         counts = np.arange(self.n_samples + 1.0)
         self.count_logs = counts * np.log(np.maximum(counts, 1))
 
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(1e-7 + 1e-9 * shape.n_samples)
+
     def score(self, block: Block) -> Tile:
-        information = np.full((len(block.targets), len(block.sources)), np.nan)
+        information = block.blank()
         table, fewest = np.zeros((BINS + 1, BINS + 1), np.uint32), fewest_shared(self.n_samples)
-        _inform(
-            block.of_targets(self.bins),
-            self.bins[block.sources],
-            block.limits,
-            fewest,
-            self.count_logs,
-            table,
-            information,
-        )
+        targets, sources = block.of_targets(self.bins.target), self.bins.source[block.sources]
+        _inform(targets, sources, block.limits, fewest, self.count_logs, table, information)
         return Tile(information)
 
 

@@ -1,13 +1,14 @@
 """Pearson correlation and Euclidean distance, as matrix products."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from localgrn.arrays import Floats
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Floats
+from localgrn.core.dataset import Dataset, Shape, Views
 from localgrn.kernels.ranks import standardise
-from localgrn.methods.base import Block, Method, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 
 
 def _shared_sums(targets: Floats, sources: Floats) -> tuple[Floats, ...]:
@@ -19,19 +20,26 @@ def _shared_sums(targets: Floats, sources: Floats) -> tuple[Floats, ...]:
     return n, has_y @ x, y @ has_x, has_y @ (x * x), y @ x, (y * y) @ has_x
 
 
-class Pearson(Method):
-    def __init__(self, data: Dataset) -> None:
-        super().__init__(data)
-        self.complete = not np.isnan(data.values).any()
-        self.pair_seconds = (1 if self.complete else 8) * (3e-9 + 4e-11 * self.n_samples)
-        self.unit = standardise(self._values(data))
-        self.unit /= math.sqrt(self.n_samples)
+def _unit_rows(values: Floats) -> Floats:
+    rows = standardise(values)
+    rows /= math.sqrt(values.shape[1])
+    return rows
 
-    def _values(self, data: Dataset) -> Floats:
-        return data.values
+
+class Pearson(Method):
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
+        super().__init__(data)
+        self.unit = self._values(data).map(_unit_rows)
+
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost((1 if shape.complete else 8) * (3e-9 + 4e-11 * shape.n_samples))
+
+    def _values(self, data: Dataset) -> Views[Floats]:
+        return data.views
 
     def correlations(self, block: Block) -> Floats:
-        targets, sources = block.of_targets(self.unit), self.unit[block.sources]
+        targets, sources = block.of_targets(self.unit.target), self.unit.source[block.sources]
         if self.complete:
             r: Floats = targets @ sources.T
             return r
@@ -47,19 +55,22 @@ class Pearson(Method):
 class Euclidean(Method):
     """Minus the distance, so that larger is stronger. Gaps scale it up to all samples, as in R's `dist`."""
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         super().__init__(data)
-        self.complete = not np.isnan(data.values).any()
-        self.pair_seconds = (1 if self.complete else 8) * (5e-9 + 4e-11 * self.n_samples)
-        self.values = data.values - np.nanmean(data.values)
-        self.squares = np.einsum("ij,ij->i", self.values, self.values)
+        centre = np.nanmean(data.values)
+        self.values = data.views.map(lambda values: values - centre)
+        self.squares = self.values.map(lambda values: np.einsum("ij,ij->i", values, values))
+
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost((1 if shape.complete else 8) * (5e-9 + 4e-11 * shape.n_samples))
 
     def score(self, block: Block) -> Tile:
-        targets, sources = block.of_targets(self.values), self.values[block.sources]
+        targets, sources = block.of_targets(self.values.target), self.values.source[block.sources]
         if self.complete:
             squares = (-2 * targets) @ sources.T
-            squares += self.squares[block.targets, None]
-            squares += self.squares[block.sources]
+            squares += self.squares.target[block.targets, None]
+            squares += self.squares.source[block.sources]
         else:
             n, _, _, xx, xy, yy = _shared_sums(targets, sources)
             squares = (xx + yy - 2 * xy) * (self.n_samples / n)

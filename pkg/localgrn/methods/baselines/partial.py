@@ -1,11 +1,13 @@
 """Zeroth- and first-order partial correlation (de la Fuente et al. 2004)."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.simd import (
     LANES,
@@ -18,11 +20,12 @@ from localgrn.kernels.simd import (
     padded,
     smaller,
 )
-from localgrn.methods.base import Block, Method, Tile
+from localgrn.methods.base import Block, Cost, Method, Tile
 from localgrn.methods.baselines.linear import Pearson
 from localgrn.methods.baselines.ranked import Spearman
 
 _STRIP = 64
+_ALL_BUT_SIGN = 0x7FFFFFFF
 
 
 class PartialPearson(Method):
@@ -30,20 +33,23 @@ class PartialPearson(Method):
 
     measure = Pearson
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         super().__init__(data)
         self.plain = self.measure(data)
-        self.pair_seconds = 1e-10 * self.n_genes + self.plain.pair_seconds
+        self.among_sources = self.measure(replace(data, target_values=None)) if self.two_views else self.plain
         self.table = aligned_zeros((self.n_genes, padded(self.n_genes)), np.float32)
         self.known = np.zeros(self.n_genes, np.bool_)
         self.everyone = np.arange(self.n_genes)
 
-    def extra_bytes(self) -> int:
-        return 4 * self.n_genes**2
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(
+            1e-10 * shape.n_genes + cls.measure.cost(shape, options).pair_seconds, 4 * shape.n_genes**2
+        )
 
-    def _with_everyone(self, targets: Ints, orders: Ints | None) -> Floats:
+    def _with_everyone(self, measure: Pearson, targets: Ints, orders: Ints | None) -> Floats:
         rows = aligned_zeros((len(targets), padded(self.n_genes)), np.float32)
-        r = self.plain.correlations(Block(targets, self.everyone, targets, orders))
+        r = measure.correlations(Block(targets, self.everyone, targets, orders))
         rows[:, : self.n_genes] = np.nan_to_num(r)
         rows[np.arange(len(targets)), targets] = 0
         return rows
@@ -52,18 +58,18 @@ class PartialPearson(Method):
         """The table is filled when first needed, in fixed strips, so that threads and order change nothing."""
         for strip in np.unique(genes[~self.known[genes]] // _STRIP):
             rows = self.everyone[strip * _STRIP : (strip + 1) * _STRIP]
-            self.table[rows] = self._with_everyone(rows, None)
+            self.table[rows] = self._with_everyone(self.among_sources, rows, None)
             self.known[rows] = True
         return self.table[genes]
 
     def score(self, block: Block) -> Tile:
         targets = (
             self._rows(block.targets)
-            if block.orders is None
-            else self._with_everyone(block.targets, block.orders)
+            if block.orders is None and not self.two_views
+            else self._with_everyone(self.plain, block.targets, block.orders)
         )
         sources, r = self._rows(block.sources), self.plain.correlations(block)
-        _weaken(targets, _inverse_sines(targets), sources, _inverse_sines(sources), block[:3], r)
+        _weaken(targets, _inverse_sines(targets), sources, _inverse_sines(sources), block.limits, r)
         return Tile(r, signed=True)
 
 
@@ -81,12 +87,12 @@ def _weaken(
     target_scales: Floats,
     sources: Floats,
     source_scales: Floats,
-    block: tuple[Ints, Ints, Ints],
+    limits: Ints,
     r: Floats,
 ) -> None:
     width = targets.shape[1]
     for target in range(len(r)):
-        for source in range(block[2][target]):
+        for source in range(limits[target]):
             plain = r[target, source]
             # A gene's own entry is 0, so the pair's own genes give |r| / sqrt(1 - r^2), which is never the least.
             weakest = full(targets, np.inf)
@@ -97,6 +103,6 @@ def _weaken(
                     * load(target_scales, y)
                     * load(source_scales, x)
                 )
-                weakest = smaller(bits_as_float(bits_as_int(partial) & 0x7FFFFFFF), weakest)
+                weakest = smaller(bits_as_float(bits_as_int(partial) & _ALL_BUT_SIGN), weakest)
             if least(weakest) < abs(plain):
                 r[target, source] = math.copysign(least(weakest), plain)

@@ -1,36 +1,37 @@
 """Spearman's and Kendall's rank correlations."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Bools, Floats
+from localgrn.core.dataset import Dataset, Shape, Views
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.kendall import Tally, concordance, new_tally, tau
 from localgrn.kernels.ranks import Ranks, midranks, rank, untied_and_complete
-from localgrn.methods.base import Block, Method, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, Grid, Method, Tile, fewest_shared
 from localgrn.methods.baselines.linear import Pearson
 
 
 class Spearman(Pearson):
-    def _values(self, data: Dataset) -> Floats:
-        ranks = rank(data.values)
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return super().cost(shape, options) if shape.complete else Cost(4e-9 * shape.n_samples)
+
+    def _values(self, data: Dataset) -> Views[Floats]:
+        ranks = data.views.map(rank)
         if not self.complete:
-            self.ranks, self.pair_seconds = ranks, 4e-9 * self.n_samples
-        return midranks(ranks)
+            self.ranks = ranks
+        return ranks.map(midranks)
 
     def correlations(self, block: Block) -> Floats:
         if self.complete:
             return super().correlations(block)
-        r = np.full((len(block.targets), len(block.sources)), np.nan)
-        sources = Ranks(*(table[block.sources] for table in self.ranks))
+        r, scratch = block.blank(), np.zeros((2, self.n_samples))
+        sources = Ranks(*(table[block.sources] for table in self.ranks.source))
         _rerank_shared(
-            _target_ranks(block, self.ranks),
-            sources,
-            fewest_shared(self.n_samples),
-            np.zeros((2, self.n_samples)),
-            r,
+            _target_ranks(block, self.ranks.target), sources, fewest_shared(self.n_samples), scratch, r
         )
         return r
 
@@ -74,39 +75,43 @@ def _rerank_shared(targets: Ranks, sources: Ranks, fewest: int, fresh: Floats, o
 
 
 class Kendall(Method):
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         super().__init__(data)
-        self.pair_seconds = 3e-9 * self.n_samples * (1 + self.n_samples / 5000)
-        self.ranks = rank(data.values)
-        self.untied = untied_and_complete(self.ranks)
+        self.ranks = data.views.map(rank)
+        self.untied = self.ranks.map(untied_and_complete)
+
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(3e-9 * shape.n_samples * (1 + shape.n_samples / 5000))
 
     def score(self, block: Block) -> Tile:
-        taus = np.full((len(block.targets), len(block.sources)), np.nan)
-        tally, fewest = new_tally(self.n_samples), fewest_shared(self.n_samples)
-        _taus(_target_ranks(block, self.ranks), self.ranks, self.untied, block[:3], fewest, tally, taus)
+        taus, tally, fewest = block.blank(), new_tally(self.n_samples), fewest_shared(self.n_samples)
+        _taus(
+            _target_ranks(block, self.ranks.target),
+            self.ranks.source,
+            self.untied,
+            block.grid,
+            fewest,
+            tally,
+            taus,
+        )
         return Tile(taus, signed=True)
 
 
 @kernel
 def _taus(
-    targets: Ranks,
-    genes: Ranks,
-    untied: Bools,
-    block: tuple[Ints, Ints, Ints],
-    fewest: int,
-    tally: Tally,
-    out: Floats,
+    targets: Ranks, genes: Ranks, untied: Views[Bools], grid: Grid, fewest: int, tally: Tally, out: Floats
 ) -> None:
     for target in range(len(out)):
         observed = 0
         for below in targets.below[target]:
             observed += below >= 0
         walk = targets.order[target, :observed]
-        for source in range(block[2][target]):
-            gene = block[1][source]
-            plain = untied[gene] and untied[block[0][target]]
+        for source in range(grid.limits[target]):
+            gene = grid.sources[source]
+            plain = untied.source[gene] and untied.target[grid.targets[target]]
             counts = concordance(
                 walk, targets.below[target], genes.below[gene], genes.through[gene], plain, tally
             )
-            if counts[0] >= fewest:
+            if counts.n >= fewest:
                 out[target, source] = tau(counts)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from localgrn.arrays import Floats
+from localgrn.core.arrays import Floats
 from localgrn.kernels.elementary import exp2, log2
 from localgrn.kernels.jit import helper, inlined
 from localgrn.kernels.simd import aligned_zeros, full, lanes, load, padded, store, total

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from localgrn.arrays import Floats
+from localgrn.core.arrays import Floats
 from localgrn.kernels.jit import helper, inlined
 from localgrn.methods.dbomm.em import (
     MOST_COMPONENTS,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.elementary import log2
 from localgrn.kernels.jit import helper, inlined
 from localgrn.kernels.simd import (

@@ -1,53 +1,69 @@
 """DBoMM as published (Zhang et al. 2012): the mixtures that mclust fits, in double precision."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.pairs import Pairs
 from localgrn.kernels.jit import helper, kernel
-from localgrn.methods.base import Block, Method, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, Method, Scores, Tile, fewest_shared
 from localgrn.methods.dbomm import em
 from localgrn.methods.dbomm.em import Settings, converge, expect, n_parameters, take_shared
 from localgrn.methods.dbomm.merging import MOST_MERGED, merge_samples, new_clusters
+from localgrn.methods.dbomm.record import DbommOptions
 
 PUBLISHED = Settings(0.0, 1e-5, 0.0, math.inf, most_steps=100_000, most_components=em.MOST_COMPONENTS)
-Genes = tuple[Floats, Floats, Ints]
-"""Centred values, each sample's log-density under the gene's own mixture, and that mixture's parameter count."""
+
+
+class Marginals(NamedTuple):
+    """Each gene's own mixture."""
+
+    values: Floats
+    """Genes x samples, centred."""
+    log_densities: Floats
+    n_parameters: Ints
+    """0 until it is fitted. That is when first needed, where it shares the threads and can be interrupted."""
+
+
+def _fitted(genes: Marginals, rows: Ints, work: Floats) -> Marginals:
+    for gene in rows[genes.n_parameters[rows] == 0]:
+        observed = ~np.isnan(genes.values[gene])
+        x = genes.values[gene, observed]
+        count = _fit_marginal(x, np.zeros_like(x), _quantile_starts(x[:MOST_MERGED]), PUBLISHED, work)
+        genes.log_densities[gene, observed] = -np.log(work[em.TOTAL, : len(x)]) if count > 0 else np.nan
+        genes.n_parameters[gene] = count
+    return Marginals._make(table[rows] for table in genes)
 
 
 class PublishedDbomm(Method):
-    def __init__(self, data: Dataset, score: str, seed: int) -> None:
+    def __init__(self, data: Dataset, options: DbommOptions, seed: int) -> None:
         super().__init__(data)
-        self.penalised = score == "bic"
-        self.pair_seconds = 4e-6 * self.n_samples
-        self.values = data.values - np.nanmean(data.values, axis=1, keepdims=True)
-        if self.n_samples > MOST_MERGED:  # The leading samples start the fit, so make them a random subset.
-            self.values = np.ascontiguousarray(
-                self.values[:, np.random.default_rng(seed).permutation(self.n_samples)]
-            )
-        # The marginals are fitted when first needed, where they share the threads and can be interrupted.
-        self.logs = np.zeros_like(self.values)
-        self.parameters = np.zeros(self.n_genes, np.int64)
+        self.penalised = options.score == "bic"
 
-    def _genes(self, rows: Ints, work: Floats) -> Genes:
-        for gene in rows[self.parameters[rows] == 0]:
-            observed = ~np.isnan(self.values[gene])
-            x = self.values[gene, observed]
-            parameters = _fit_marginal(
-                x, np.zeros_like(x), _quantile_starts(x[:MOST_MERGED]), PUBLISHED, work
-            )
-            self.logs[gene, observed] = -np.log(work[em.TOTAL, : len(x)]) if parameters > 0 else np.nan
-            self.parameters[gene] = parameters
-        return self.values[rows], self.logs[rows], self.parameters[rows]
+        def unfitted(values: Floats) -> Marginals:
+            values = values - np.nanmean(values, axis=1, keepdims=True)
+            if (
+                self.n_samples > MOST_MERGED
+            ):  # The leading samples start the fit, so make them a random subset.
+                values = values.take(np.random.default_rng(seed).permutation(self.n_samples), axis=1)
+            return Marginals(values, np.zeros_like(values), np.zeros(self.n_genes, np.int64))
+
+        self.marginals = data.views.map(unfitted)
+
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(4e-6 * shape.n_samples)
 
     def score(self, block: Block) -> Tile:
-        scores = np.full((len(block.targets), len(block.sources)), np.nan)
-        work = em.new_scratch(self.n_samples, np.float64)
+        scores, work = block.blank(), em.new_scratch(self.n_samples, np.float64)
         _score_pairs(
-            self._genes(block.targets, work),
-            self._genes(block.sources, work),
+            _fitted(self.marginals.target, block.targets, work),
+            _fitted(self.marginals.source, block.sources, work),
             block.limits,
             fewest_shared(self.n_samples),
             self.penalised,
@@ -58,6 +74,9 @@ class PublishedDbomm(Method):
             scores,
         )
         return Tile(scores)
+
+    def combine(self, scores: Scores) -> Iterator[Pairs]:
+        return (replace(pairs, passed=pairs.score > 0) for pairs in super().combine(scores))
 
 
 def _class_limits(ordered: Floats, classes: int) -> Floats | None:
@@ -93,18 +112,22 @@ def _quantile_starts(x: Floats) -> Floats:
     return starts
 
 
+class BestFit(NamedTuple):
+    components: int
+    bic: float
+    log_likelihood: float
+
+
 @helper
-def _best_fit(
-    work: Floats, n: int, starts: Floats, kind: int, settings: Settings
-) -> tuple[int, float, float]:
-    """Fit each size from its start, in place. Returns the best's size, BIC and log-likelihood."""
-    best = (0, np.inf, np.nan)
+def _best_fit(work: Floats, n: int, starts: Floats, kind: int, settings: Settings) -> BestFit:
+    """Fit each size from its start, in place."""
+    best = BestFit(0, np.inf, np.nan)
     for components in range(1, len(starts) + 1):
         if starts[components - 1, 0, em.SIZE] > 0:
             likelihood = converge(work, n, starts[components - 1], components, kind, settings, -np.inf)
             bic = n_parameters(kind, components) * math.log(n) - 2 * likelihood
-            if bic < best[1]:
-                best = (components, bic, likelihood)
+            if bic < best.bic:
+                best = BestFit(components, bic, likelihood)
     return best
 
 
@@ -114,8 +137,8 @@ def _fit_marginal(x: Floats, zeros: Floats, starts: Floats, settings: Settings, 
     n = take_shared(x, zeros, False, work)
     free = _best_fit(work, n, starts[0], em.ONE_GENE, settings)
     equal = _best_fit(work, n, starts[1], em.EQUAL_VARIANCE, settings)
-    is_equal = equal[1] <= free[1]
-    components = equal[0] if is_equal else free[0]
+    is_equal = equal.bic <= free.bic
+    components = equal.components if is_equal else free.components
     if components == 0:
         return -1
     expect(work, n, starts[int(is_equal), components - 1], components)
@@ -124,8 +147,8 @@ def _fit_marginal(x: Floats, zeros: Floats, starts: Floats, settings: Settings, 
 
 @kernel
 def _score_pairs(
-    targets: Genes,
-    sources: Genes,
+    targets: Marginals,
+    sources: Marginals,
     limits: Ints,
     fewest: int,
     penalised: bool,
@@ -138,7 +161,7 @@ def _score_pairs(
 ) -> None:
     for target in range(len(limits)):
         for source in range(limits[target]):
-            x, y = sources[0][source], targets[0][target]
+            x, y = sources.values[source], targets.values[target]
             n = take_shared(x, y, False, work)
             if n < fewest:
                 continue
@@ -146,6 +169,10 @@ def _score_pairs(
             components, _, ratio = _best_fit(work, n, starts[:most], em.PAIR, settings)
             for sample in range(len(x)):
                 if not np.isnan(x[sample] + y[sample]):
-                    ratio -= sources[1][source, sample] + targets[1][target, sample]
-            extra = n_parameters(em.PAIR, components) - sources[2][source] - targets[2][target]
+                    ratio -= sources.log_densities[source, sample] + targets.log_densities[target, sample]
+            extra = (
+                n_parameters(em.PAIR, components)
+                - sources.n_parameters[source]
+                - targets.n_parameters[target]
+            )
             scores[target, source] = 2 * ratio - extra * math.log(n) if penalised else ratio

@@ -5,15 +5,16 @@ with spikes at zero, then no longer pays for the product of their components.
 """
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
-from localgrn.expression.dataset import Dataset
-from localgrn.kernels.chance import draws, keys_of
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
 from localgrn.kernels.jit import kernel
+from localgrn.kernels.keyed_random import draws, keys_of
 from localgrn.kernels.ranks import normal_scores, rank, standardise, untied
-from localgrn.methods.base import Block, Method, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 from localgrn.methods.dbomm.em import (
     PAIR,
     Settings,
@@ -24,36 +25,51 @@ from localgrn.methods.dbomm.em import (
     take_shared,
 )
 from localgrn.methods.dbomm.growing import BEST, REGULARISED, fit_by_growing
+from localgrn.methods.dbomm.record import DbommOptions
 
 PARAMETERS_APART = 4
-Genes = tuple[Floats, Floats, Bools]
-"""Normal scores with ties broken, the same with ties kept, and whether each gene has ties."""
+
+
+class NormalScores(NamedTuple):
+    """Genes x samples."""
+
+    ties_broken: Floats
+    ties_kept: Floats
+    has_ties: Bools
+    """For each gene."""
+
+
+def _normal_scores(values: Floats, genes: list[str]) -> NormalScores:
+    ranks = rank(values)
+    has_ties = ~untied(ranks)
+    broken = kept = normal_scores(ranks).astype(np.float32)
+    if has_ties.any():
+        # A component would otherwise fit each run of equal values. The draws depend on the gene's id alone.
+        rows = np.flatnonzero(has_ties)
+        noise = draws(keys_of([genes[row] for row in rows]), values.shape[1]) / 2.0**65
+        broken = kept.copy()
+        broken[rows] = normal_scores(rank(np.where(ranks.below[rows] < 0, np.nan, ranks.below[rows] + noise)))
+    return NormalScores(broken, kept, has_ties)
 
 
 class Dbomm(Method):
-    def __init__(self, data: Dataset, score: str = "bic") -> None:
+    def __init__(self, data: Dataset, options: DbommOptions, seed: int = 0) -> None:
         super().__init__(data)
-        self.penalised = score == "bic"
-        self.pair_seconds = 1e-6 + 2e-8 * self.n_samples
-        ranks = rank(data.values)
-        self.tied, self.complete = ~untied(ranks), bool((ranks.below >= 0).all())
-        self.shared = self.spread = normal_scores(ranks).astype(np.float32)
-        if self.tied.any():
-            # A component would otherwise fit each run of equal values. The draws depend on the gene's id alone.
-            rows = np.flatnonzero(self.tied)
-            noise = draws(keys_of([data.genes[row] for row in rows]), self.n_samples) / 2.0**65
-            self.spread = self.shared.copy()
-            self.spread[rows] = normal_scores(
-                rank(np.where(ranks.below[rows] < 0, np.nan, ranks.below[rows] + noise))
-            )
+        self.penalised = options.score == "bic"
+        self.scores = data.views.map(lambda values: _normal_scores(values, data.genes))
         if data.noiseless is not None:
-            self.shared, self.tied = standardise(data.noiseless).astype(np.float32), np.ones_like(self.tied)
+            kept, all_genes = standardise(data.noiseless).astype(np.float32), np.ones(self.n_genes, np.bool_)
+            self.scores = self.scores.map(lambda scores: NormalScores(scores.ties_broken, kept, all_genes))
+
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(1e-6 + 2e-8 * shape.n_samples)
 
     def score(self, block: Block) -> Tile:
-        scores = np.full((len(block.targets), len(block.sources)), np.nan)
+        scores, (broken, kept, has_ties) = block.blank(), self.scores.target
         _score_pairs(
-            (block.of_targets(self.spread), block.of_targets(self.shared), self.tied[block.targets]),
-            (self.spread[block.sources], self.shared[block.sources], self.tied[block.sources]),
+            NormalScores(block.of_targets(broken), block.of_targets(kept), has_ties[block.targets]),
+            NormalScores._make(table[block.sources] for table in self.scores.source),
             block.limits,
             self.complete,
             fewest_shared(self.n_samples),
@@ -68,8 +84,8 @@ class Dbomm(Method):
 
 @kernel
 def _score_pairs(
-    targets: Genes,
-    sources: Genes,
+    targets: NormalScores,
+    sources: NormalScores,
     limits: Ints,
     complete: bool,
     fewest: int,
@@ -81,15 +97,14 @@ def _score_pairs(
 ) -> None:
     for target in range(len(limits)):
         for source in range(limits[target]):
-            n = take_shared(sources[0][source], targets[0][target], complete, work)
+            n = take_shared(sources.ties_broken[source], targets.ties_broken[target], complete, work)
             if n < fewest:
                 continue
             components, joint, apart = fit_by_growing(work, n, settings, mixtures)
             ratio, extra = joint - apart, n_parameters(PAIR, components) - PARAMETERS_APART
-            if (
-                sources[2][source] or targets[2][target]
-            ):  # Breaking ties adds noise, which one Gaussian can do without.
-                take_shared(sources[1][source], targets[1][target], complete, work)
+            if sources.has_ties[source] or targets.has_ties[target]:
+                # Breaking ties adds noise, which one Gaussian can do without.
+                take_shared(sources.ties_kept[source], targets.ties_kept[target], complete, work)
                 joint, apart = fit_gaussian(work, n, mixtures[BEST], settings.ridge)
                 if components == 1 or 2 * (joint - apart - ratio) > (1 - extra) * math.log(n):
                     ratio, extra = joint - apart, 1

@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Views
 from localgrn.methods.ensemble.rows import chunks
 
 CANDIDATES = 8
@@ -46,7 +47,7 @@ class Competition:
         self._has_reverse = is_reverse.any(axis=2)
         self._reverse = self._genes * count + is_reverse.argmax(axis=2)
 
-    def probabilities(self, units: Floats) -> Floats:
+    def probabilities(self, units: Views[Floats]) -> Floats:
         """That each candidate is one of the target's regulators, by belief propagation. `units` have length 1."""
         fits, messages = self._fits(units), np.zeros_like(self._priors)
         for _ in range(ROUNDS):
@@ -61,13 +62,13 @@ class Competition:
         probabilities: Floats = inside / (inside + outside)
         return probabilities
 
-    def _fits(self, units: Floats) -> Floats:
+    def _fits(self, units: Views[Floats]) -> Floats:
         """Targets x sets of candidates: the log evidence of the linear model, by the BIC."""
-        groups = np.column_stack([self._genes, np.arange(len(self._genes))])
-        fits = np.empty((len(groups), len(self._members)))
-        for targets in chunks(len(groups), groups.shape[1] * max(units.shape[1], len(self._members))):
-            rows = units[groups[targets]]
+        (n_genes, n_samples), size = units.target.shape, self._genes.shape[1] + 1
+        fits = np.empty((n_genes, len(self._members)))
+        for targets in chunks(n_genes, size * max(n_samples, len(self._members))):
+            rows = np.concatenate([units.source[self._genes[targets]], units.target[targets, None]], axis=1)
             correlations = (1 - UNSHARED_VARIANCE) * (rows @ rows.transpose(0, 2, 1))
-            fits[targets] = unexplained_shares(correlations + UNSHARED_VARIANCE * np.eye(groups.shape[1]))
-        n = min(units.shape[1], TRUSTED_SAMPLES)
+            fits[targets] = unexplained_shares(correlations + UNSHARED_VARIANCE * np.eye(size))
+        n = min(n_samples, TRUSTED_SAMPLES)
         return np.asarray(-(n * np.log(fits) + math.log(n) * self._members.sum(axis=1)) / 2)

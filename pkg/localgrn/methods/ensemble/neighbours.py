@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.methods.ensemble.rows import largest
 
 NEIGHBOURS = 20

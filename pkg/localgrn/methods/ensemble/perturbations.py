@@ -6,16 +6,17 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from localgrn.arrays import Floats, Ints
-from localgrn.errors import InputError, some
-from localgrn.expression.dataset import Dataset
-from localgrn.expression.design import find_title
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset
+from localgrn.core.errors import InputError, some
+from localgrn.core.groups import find_title
 
 _TELLING_TITLE = re.compile(
     r"knock|perturb|delet|crispr|silenc|overexpr|(?<![a-z])(ko|kd|sirna|shrna|rnai)(?![a-z])", re.I
 )
 _SEPARATORS = re.compile(r"[,;+|\s]+")
 NOISE_FREEDOM = 8
+_CLEAR_SHIFT = 1.5
 
 
 def _samples_by_gene(column: "pd.Series[str]", data: Dataset) -> tuple[dict[int, list[int]], float]:
@@ -57,7 +58,7 @@ def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | Non
             found.append(Perturbations(data, str(name), samples))
         elif (
             share >= 0.5
-            and (candidate := Perturbations(data, str(name), samples)).own_shift(data.values) > 1.5
+            and (candidate := Perturbations(data, str(name), samples)).own_shift(data.values) > _CLEAR_SHIFT
         ):
             found.append(candidate)
     return max(found, key=lambda candidate: len(candidate.genes), default=None)
@@ -100,16 +101,16 @@ class Perturbations:
         responses = sums / np.sqrt(np.where(counts > 0, counts, np.nan))
         return np.where(self._columns[sources] >= 0, responses[:, self._columns[sources]], np.nan)
 
-    def chance_responses(self, z: Floats, sources: Ints, orders: Ints) -> Floats:
+    def null_responses(self, z: Floats, sources: Ints, orders: Ints) -> Floats:
         """What noise alone would give. Shuffling all samples cannot tell: it only moves the real responses about.
 
         So the noise is Student's t, or the unperturbed samples' own where that is larger.
         """
-        chance = np.empty((len(z), len(sources)))
+        noise = np.empty((len(z), len(sources)))
         for row, order in enumerate(orders):
             rng = np.random.default_rng(order)
-            chance[row] = np.abs(rng.standard_t(NOISE_FREEDOM, len(sources))) * np.sqrt(1 - 2 / NOISE_FREEDOM)
+            noise[row] = np.abs(rng.standard_t(NOISE_FREEDOM, len(sources))) * np.sqrt(1 - 2 / NOISE_FREEDOM)
             if len(self.controls):
                 resampled = z[row, rng.choice(self.controls, z.shape[1])]
-                chance[row] = np.fmax(chance[row], np.abs(self.responses(resampled[None], sources)[0]))
-        return np.where(self._columns[sources] >= 0, chance, np.nan)
+                noise[row] = np.fmax(noise[row], np.abs(self.responses(resampled[None], sources)[0]))
+        return np.where(self._columns[sources] >= 0, noise, np.nan)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from localgrn.arrays import Floats
+from localgrn.core.arrays import Floats
 from localgrn.kernels.ranks import fill_gaps, midranks, rank, standardise
 
 BALLOTS = 5

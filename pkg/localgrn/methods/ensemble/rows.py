@@ -1,16 +1,18 @@
 """Work on the rows of a table of targets."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.table import spans
 
 _CHUNK_CELLS = 1 << 21
 
 
-def chunks(n_rows: int, row_cells: int) -> list[slice]:
+def chunks(n_rows: int, row_cells: int) -> Iterator[slice]:
     """Runs of rows whose temporary copies stay small."""
-    step = max(1, _CHUNK_CELLS // row_cells)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]
+    return spans(0, n_rows, max(1, _CHUNK_CELLS // row_cells))
 
 
 def largest(table: Floats, count: int) -> Ints:

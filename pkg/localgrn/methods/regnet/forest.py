@@ -4,14 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.result import TOP_SPLITS
 from localgrn.kernels.jit import helper, kernel
-from localgrn.kernels.kendall import Tally, concordance, surprise
+from localgrn.kernels.kendall import Tally, concordance, neg_log10_p
 from localgrn.kernels.ranks import Ranks
-from localgrn.methods.base import TOP_SPLITS
 from localgrn.methods.regnet.linear import Regression
 from localgrn.methods.regnet.splitting import Predictors, Screen
 from localgrn.methods.regnet.tree import SMALLEST_SPLIT, Tree, grow, prune, relative_error, smooth
+
+_MANY_TESTS, _HOPELESS = 32, 0.6
+"""From 32 tests on, Benjamini-Yekutieli multiplies p by more than 4, so a -log10 p below 0.6 adjusts to 1."""
 
 
 class Tests(NamedTuple):
@@ -30,10 +33,11 @@ class Findings(NamedTuple):
     score: Floats
     sign: Ints
     tested: Bools
-    surprises: Floats
+    neg_log10_ps: Floats
     """-log10 p of the tests that could survive Benjamini-Yekutieli, one tree after another."""
-    counts: Ints
-    """For each target: its number of tests, and of `surprises`."""
+    n_tests: Ints
+    n_kept: Ints
+    """For each target, how many of its tests are in `neg_log10_ps`."""
     errors: Floats
     """Each tree's relative absolute error, in percent."""
     split_genes: Ints
@@ -48,7 +52,8 @@ def new_findings(n_targets: int, n_predictors: int, n_samples: int) -> Findings:
         np.zeros(pairs, np.int8),
         np.zeros(pairs, np.bool_),
         np.empty(n_targets * half * min(half, n_predictors)),
-        np.zeros((n_targets, 2), np.int64),
+        np.zeros(n_targets, np.int64),
+        np.zeros(n_targets, np.int64),
         np.zeros(n_targets),
         np.full((n_targets, TOP_SPLITS), -1, np.int32),
         np.zeros((n_targets, TOP_SPLITS)),
@@ -129,17 +134,16 @@ def fit_trees(
                     untied and tests.untied[gene],
                     tests.tally,
                 )
-                score = surprise(counts, tests.exact)
+                score = neg_log10_p(counts, tests.exact)
                 if np.isnan(score):
                     continue
                 n_tests += 1
-                found.surprises[written] = score
-                # Adjustment multiplies p by at least the log of the number of tests.
-                written += score > 0.6 or n_tests < 32
+                found.neg_log10_ps[written] = score
+                written += score > _HOPELESS or n_tests < _MANY_TESTS
                 if score > found.score[target, gene] or not found.tested[target, gene]:
                     found.score[target, gene], found.tested[target, gene] = score, True
-                    found.sign[target, gene] = (counts[1] > 0) - (counts[1] < 0)
-        found.counts[target, 0], found.counts[target, 1] = n_tests, written - first
+                    found.sign[target, gene] = (counts.excess > 0) - (counts.excess < 0)
+        found.n_tests[target], found.n_kept[target] = n_tests, written - first
 
 
 @kernel
@@ -158,14 +162,6 @@ def find_top_splits(
         for sample in range(targets.shape[1]):
             tree.samples[n] = sample
             n += not np.isnan(targets[target, sample])
-        grow(
-            predictors,
-            targets[target],
-            n,
-            own_rows[target],
-            False,
-            max(SMALLEST_SPLIT, n // 10),
-            tree,
-            screen,
-        )
+        smallest = max(SMALLEST_SPLIT, n // 10)
+        grow(predictors, targets[target], n, own_rows[target], False, smallest, tree, screen)
         _note_top_splits(tree, genes[target], thresholds[target])

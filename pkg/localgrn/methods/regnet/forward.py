@@ -2,7 +2,7 @@
 
 import math
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.jit import helper
 from localgrn.kernels.simd import LANES, bits, full, greatest, load, lowest_lane, store, where
 from localgrn.methods.regnet.splitting import Predictors, mean_and_variance

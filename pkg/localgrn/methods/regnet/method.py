@@ -1,27 +1,42 @@
 """REGNET (Nepomuceno-Chamorro, Aguilar-Ruiz and Riquelme 2010) as a method of the engine."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
-from localgrn.expression.dataset import Dataset
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.pairs import Pairs
+from localgrn.core.result import Splits
+from localgrn.core.table import Table
 from localgrn.kernels.kendall import exact_table, new_tally
 from localgrn.kernels.ranks import fill_gaps, rank, untied_and_complete
-from localgrn.methods.base import Block, Columns, Method, Scores, join, select
+from localgrn.methods.base import Block, Cost, Method, Scores
 from localgrn.methods.regnet.forest import Findings, Tests, find_top_splits, fit_trees, new_findings
+from localgrn.methods.regnet.record import RegnetOptions
 from localgrn.methods.regnet.splitting import Predictors, tabulate
 from localgrn.methods.regnet.tree import Tree, new_workspace
 
 
+@dataclass(frozen=True)
+class LeafTests(Table):
+    neg_log10_p: Floats
+    """Of the tests that could survive Benjamini-Yekutieli."""
+    n_tests: Ints
+    """For each tree."""
+    tree_error: Floats
+
+
 class Regnet(Method):
     by_target = True
+    details_type = LeafTests
 
-    def __init__(self, data: Dataset, theta: float | None = 100.0, paper: bool = False) -> None:
+    def __init__(self, data: Dataset, options: RegnetOptions, seed: int = 0) -> None:
         super().__init__(data)
-        self.values, self.paper = data.values, paper
-        self.theta = math.inf if theta is None else float(theta)
-        self.pair_seconds = 6e-10 * self.n_samples * math.log2(self.n_samples) * (1 + 100 / len(self.sources))
+        self.values, self.paper, self.theta = data.views, options.paper, float(options.theta or math.inf)
         self.own_rows = np.full(self.n_genes, -1)
         self.own_rows[self.sources] = np.arange(len(self.sources))
         observed = data.values if data.regulators is None else data.values[self.sources]
@@ -32,90 +47,77 @@ class Regnet(Method):
         filled = fill_gaps(observed)
         self.predictors = tabulate(filled, rank(filled).below if self.has_gaps else self.below)
 
-    def most_pairs(self) -> int:
-        return self.n_genes * self.n_samples // 4
-
-    def notes(self, aside: Columns) -> list[str]:
-        errors = aside["tree_errors"]
-        dropped = int((errors >= self.theta).sum())
-        return [
-            f"{dropped:,} of {len(errors):,} trees had an error of {self.theta:g}% or more, and gave no edge."
-        ] * (dropped > 0)
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        seconds = 6e-10 * shape.n_samples * math.log2(shape.n_samples) * (1 + 100 / shape.n_sources)
+        return Cost(seconds, most_pairs=shape.n_genes * shape.n_samples // 4)
 
     def predictors_for(self, y: Floats) -> Predictors:
         """Weka fills gaps with means over the samples in which this target was observed."""
         if not (self.paper and self.has_gaps and np.isnan(y).any()):
             return self.predictors
-        filled = fill_gaps(np.where(np.isnan(y), np.nan, self.values[self.sources]))
+        filled = fill_gaps(np.where(np.isnan(y), np.nan, self.values.source[self.sources]))
         return tabulate(filled, rank(filled).below)
 
     def fit(self, predictors: Predictors, genes: Ints, targets: Floats) -> tuple[Findings, Tree]:
         found = new_findings(len(genes), len(self.sources), self.n_samples)
         tests = Tests(self.below, self.through, self.untied, exact_table(), new_tally(self.n_samples))
         space = new_workspace(predictors, self.paper)
-        fit_trees(
-            predictors,
-            targets,
-            rank(targets),
-            self.own_rows[genes],
-            self.theta,
-            self.paper,
-            *space,
-            tests,
-            found,
-        )
+        ranks, own_rows = rank(targets), self.own_rows[genes]
+        fit_trees(predictors, targets, ranks, own_rows, self.theta, self.paper, *space, tests, found)
         return found, space[0]
 
     def score(self, block: Block) -> Scores:
-        targets = block.of_targets(self.values)
+        targets = block.of_targets(self.values.target)
         if self.paper and self.has_gaps and len(targets):
             each = zip(block.targets[:, None], targets[:, None], strict=True)
-            return join([self._score(self.predictors_for(y[0]), gene, y) for gene, y in each])
+            return Scores.join([self._score(self.predictors_for(y[0]), gene, y) for gene, y in each])
         return self._score(self.predictors, block.targets, targets)
 
     def _score(self, predictors: Predictors, genes: Ints, targets: Floats) -> Scores:
         found, _ = self.fit(predictors, genes, targets)
-        rows, columns = np.nonzero(found.tested)
+        cells = rows, columns = np.nonzero(found.tested)
+        ends = self.sources[columns].astype(np.int32), genes[rows].astype(np.int32)
+        tests = LeafTests(found.neg_log10_ps[: found.n_kept.sum()].copy(), found.n_tests, found.errors)
         return Scores(
-            {
-                "source": self.sources[columns].astype(np.int32),
-                "target": genes[rows].astype(np.int32),
-                "score": found.score[rows, columns],
-                "sign": found.sign[rows, columns],
-            },
-            {
-                "surprises": found.surprises[: found.counts[:, 1].sum()].copy(),
-                "n_tests": found.counts[:, 0],
-                "tree_errors": found.errors,
-                **self._splits(found),
-            },
+            Pairs(*ends, found.score[cells], found.sign[cells]), splits=self._splits(found), details=tests
         )
 
-    def _splits(self, found: Findings) -> Columns:
+    def _splits(self, found: Findings) -> Splits:
         genes = np.where(found.split_genes < 0, -1, self.sources[found.split_genes])
-        return {"split_genes": genes.astype(np.int32), "split_thresholds": found.split_thresholds}
+        return Splits(genes.astype(np.int32), found.split_thresholds)
 
-    def top_splits(self, genes: Ints) -> Columns:
+    def top_splits(self, genes: Ints) -> Splits:
         """The tops of these genes' trees alone, from which the methods that subsample get their contexts."""
         found, (tree, screen, _) = new_findings(len(genes), 0, 0), new_workspace(self.predictors, False)
         splits = found.split_genes, found.split_thresholds
-        find_top_splits(self.predictors, self.values[genes], self.own_rows[genes], tree, screen, *splits)
+        find_top_splits(
+            self.predictors, self.values.target[genes], self.own_rows[genes], tree, screen, *splits
+        )
         return self._splits(found)
 
-    def combine(self, scores: Scores, per_gene: int | None) -> Scores:
+    def combine(self, scores: Scores) -> Iterator[Pairs]:
         """Keep the more significant direction of each pair, and adjust its p-value over all tests."""
-        pairs, aside = stronger_direction(scores.pairs, self.n_genes), dict(scores.aside)
-        pairs["by_p_value"] = benjamini_yekutieli(
-            pairs["score"], aside.pop("surprises"), int(aside.pop("n_tests").sum())
-        )
-        return Scores(pairs, aside)
+        tests: LeafTests = scores.details
+        if dropped := int((tests.tree_error >= self.theta).sum()):
+            self.notes.append(
+                f"{dropped:,} of {self.n_genes:,} trees had an error of {self.theta:g}% or more, and gave no edge."
+            )
+        pairs = stronger_direction(scores, self)
+        adjusted = benjamini_yekutieli(pairs.score, tests.neg_log10_p, int(tests.n_tests.sum()))
+        yield replace(pairs, q_value=adjusted if self.paper else None, extra={"by_p_value": adjusted})
 
 
-def stronger_direction(pairs: Columns, n_genes: int) -> Columns:
-    low, high = np.minimum(pairs["source"], pairs["target"]), np.maximum(pairs["source"], pairs["target"])
-    pair = low.astype(np.int64) * n_genes + high
-    order = np.lexsort((pairs["source"], -pairs["score"], pair))
-    return select(pairs, order[np.diff(pair[order], prepend=-1) != 0])
+def stronger_direction(scores: Scores, method: Method) -> Pairs:
+    """List each pair once, unless its two directions rest on different views."""
+    pairs = scores.pairs
+    assert pairs is not None
+    if method.two_views:
+        return pairs
+    low, high = np.minimum(pairs.source, pairs.target), np.maximum(pairs.source, pairs.target)
+    pair = low.astype(np.int64) * method.n_genes + high
+    order = np.lexsort((pairs.source, -pairs.score, pair))
+    return pairs.take(order[np.diff(pair[order], prepend=-1) != 0])
 
 
 def benjamini_yekutieli(wanted: Floats, leading: Floats, n_tests: int) -> Floats:

@@ -1,13 +1,17 @@
 """REGNET with `rounds`: many trees for each gene, on subsamples."""
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from localgrn.expression.dataset import Dataset
-from localgrn.methods.base import Block, Method, Scores
+from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.pairs import Pairs
+from localgrn.methods.base import Block, Cost, Method, Scores
 from localgrn.methods.regnet.method import Regnet, stronger_direction
-from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees
+from localgrn.methods.regnet.record import RegnetOptions
+from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees, subsampling_seconds
 
 
 class RepeatedRegnet(Method):
@@ -19,26 +23,24 @@ class RepeatedRegnet(Method):
     by_target = True
     setup_share = 0.5
 
-    def __init__(self, data: Dataset, theta: float | None, rounds: int, seed: int) -> None:
-        super().__init__(data)
-        self.theta, self.whole = math.inf if theta is None else theta, Regnet(data)
-        self.trees = subsampled_trees(data, self.sources, rounds, seed)
-        self.pair_seconds = self.trees.pair_seconds
+    def __init__(self, data: Dataset, options: RegnetOptions, seed: int) -> None:
+        super().__init__(data, options)
+        self.theta, self.whole = float(options.theta or math.inf), Regnet(data, RegnetOptions())
+        self.trees = subsampled_trees(data, self.sources, options.rounds or 1, seed)
 
-    def most_pairs(self) -> int:
-        return self.n_genes * min(len(self.sources), 10 * len(self.trees.rounds.samples))
+    @classmethod
+    def cost(cls, shape: Shape, options: Any) -> Cost:
+        return Cost(
+            subsampling_seconds(shape, options.rounds), most_pairs=shape.n_genes * 10 * options.rounds
+        )
 
     def score(self, block: Block) -> Scores:
-        credit = self.trees.credit(block.targets, block.of_targets(self.trees.values), self.theta)
+        credit = self.trees.credit(block.targets, block.of_targets(self.trees.values.target), self.theta)
         scores = np.sqrt(credit[SLOPES] * credit[SPLITS])
-        rows, columns = np.nonzero(scores)
-        pairs = {
-            "source": self.sources[columns].astype(np.int32),
-            "target": block.targets[rows].astype(np.int32),
-            "score": scores[rows, columns],
-            "stability": credit[SUPPORT, rows, columns],
-        }
-        return Scores(pairs, self.whole.top_splits(block.targets) if block.orders is None else {})
+        cells = rows, columns = np.nonzero(scores)
+        stability = {"stability": credit[SUPPORT][cells]}
+        pairs = Pairs.unsigned(self.sources[columns], block.targets[rows], scores[cells], extra=stability)
+        return Scores(pairs, splits=self.whole.top_splits(block.targets) if block.orders is None else None)
 
-    def combine(self, scores: Scores, per_gene: int | None) -> Scores:
-        return Scores(stronger_direction(scores.pairs, self.n_genes), scores.aside)
+    def combine(self, scores: Scores) -> Iterator[Pairs]:
+        yield stronger_direction(scores, self)

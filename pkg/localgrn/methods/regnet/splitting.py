@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.elementary import FIFTH_ROOT_ERROR, fifth_root
 from localgrn.kernels.jit import helper, inlined
 from localgrn.kernels.ranks import standardise
@@ -37,6 +37,16 @@ WEKA_SMALLEST_GAP = 1e-10
 TIE_MARGIN = 1e-9
 """Relative to the node's own cost."""
 _MIX_A, _MIX_B = 0x2545F491, 0x5851F42D
+"""Arbitrary odd constants. The sum of (level + A)(level + B) over a side hashes its set of targets."""
+_FLOAT32_BITS = 23
+_TINY, _HUGE = 1e-30, 1e30
+"""The range of `fifth_root`."""
+_ROUNDING_OF_COST = 2e-7
+"""About two units in the last place of a single-precision cost near 1."""
+_CHAIN_OF_TIES = 8
+"""A later gene must win by a margin, so genes this many margins above the best can still steer the choice."""
+_SAME_CUT_REACH = 0.1
+"""Genes with one partition have nearly one bound, so a hash that matches further away is a collision."""
 
 
 class Predictors(NamedTuple):
@@ -54,7 +64,9 @@ class Predictors(NamedTuple):
 def empty_predictors(n_genes: int, n_samples: int, n_ranks: int) -> Predictors:
     shape = (n_samples, padded(n_genes) | 16)  # An odd count of cache lines spreads the rows over the cache.
     keys, scaled = aligned_zeros(shape, np.int32), aligned_zeros(shape, np.float32)
-    return Predictors(np.empty((n_genes, n_samples)), keys, scaled, min(31 - n_ranks.bit_length(), 23))
+    return Predictors(
+        np.empty((n_genes, n_samples)), keys, scaled, min(31 - n_ranks.bit_length(), _FLOAT32_BITS)
+    )
 
 
 def tabulate(values: Floats, ranks: Ints) -> Predictors:
@@ -102,6 +114,12 @@ def mean_and_variance(y: Floats, samples: Ints) -> tuple[float, float]:
     return origin + mean, squares / len(samples)
 
 
+@inlined
+def _smallest_side(n: int) -> int:
+    """M5' leaves more than a fifth of a node's samples on each side."""
+    return max(1, n // 5) + 1
+
+
 @helper
 def _screen(predictors: Predictors, y: Floats, samples: Ints, variance: float, screen: Screen) -> None:
     """Bound each gene's cost from below, in units of the node's own."""
@@ -122,8 +140,18 @@ def _screen(predictors: Predictors, y: Floats, samples: Ints, variance: float, s
     all_squares = 0.0
     for place in range(n):
         all_squares += ((screen.levels[place] - centre) * step) ** 2
-    slack = 4e-6 + 6e-7 * math.sqrt(n) + 3 * step  # What rounding can add to a side's variance.
-    first = max(1, n // 5) + 1
+    # The cost is sum(size * variance ** 0.2) / n over the two sides, and rises with each variance. So it is
+    # bounded from below if `slack` covers all that a computed variance can exceed the true one by.
+    # - In these units the node has variance 1. A side has over a fifth of the samples, so its mean square is
+    #   below 5 and its deviation s below sqrt(5).
+    # - Rounding to levels moves each target by at most step / 2, and so s by at most that. The variance then
+    #   rises by at most s * step + step ** 2 / 4, which is below 3 * step for any step up to 3.
+    # - With u = 2 ** -24, the few operations that turn sums below 5 into a variance add about 13 * 5u = 4e-6.
+    # - Each running sum takes up to n roundings. They add like a random walk, to 2 * 5u * sqrt(n) = 6e-7 * sqrt(n)
+    #   for the two sums. Only this term is a typical size rather than a worst case.
+    # The error of `fifth_root` is taken off at the end.
+    slack = 3 * step + 4e-6 + 6e-7 * math.sqrt(n)
+    first = _smallest_side(n)
     keys, table, width = screen.keys, predictors.keys, predictors.keys.shape[1]
 
     for gene in range(0, len(predictors.values), LANES):
@@ -148,8 +176,8 @@ def _screen(predictors: Predictors, y: Floats, samples: Ints, variance: float, s
             squared_sum = sums * sums
             left_variance = (squares - squared_sum * per_left) * per_left - slack
             right_variance = (all_squares - squares - squared_sum * per_right) * per_right - slack
-            cost = fifth_root(larger(left_variance, 1e-30)) * np.float32(left)
-            cost += fifth_root(larger(right_variance, 1e-30)) * np.float32(n - left)
+            cost = fifth_root(larger(left_variance, _TINY)) * np.float32(left)
+            cost += fifth_root(larger(right_variance, _TINY)) * np.float32(n - left)
             cost = where(load(keys, left * LANES) > (key | mask), cost, np.inf)
             better = cost < best
             second = smaller(second, larger(cost, best))
@@ -208,6 +236,7 @@ def _best_cut_of_gene(
         keys[place * LANES] = predictors.keys[samples[place], gene]
     sort_lanes(keys, n)
     # Lane 0 now lists the keys in order. Find each sample's place there, and note it in lane 1.
+    # Lane 2 counts the places of each run of equal keys that are taken.
     for place in range(n):
         keys[place * LANES + 2] = 0
     for sample in samples:
@@ -220,7 +249,7 @@ def _best_cut_of_gene(
         keys[(low + keys[low * LANES + 2]) * LANES + 1] = sample
         keys[low * LANES + 2] += 1
     origin_left, origin_right = y[keys[1]], y[keys[(n - 1) * LANES + 1]]
-    first = max(1, n // 5) + 1
+    first = _smallest_side(n)
     sum_left = sum_right = squares_left = squares_right = 0.0
     for sample in samples:
         sum_right, squares_right = (
@@ -282,7 +311,7 @@ def measure_affinity(predictors: Predictors, y: Floats, samples: Ints, screen: S
 @helper
 def _closest_of_tied(n_genes: int, winner: int, screen: Screen) -> int:
     """Among the genes that cut the node as `winner` does, the one most correlated with the target."""
-    partition, limit, best = screen.partition[winner], screen.bound[winner] + 0.1, -1.0
+    partition, limit, best = screen.partition[winner], screen.bound[winner] + _SAME_CUT_REACH, -1.0
     for gene in range(0, n_genes, LANES):
         tied = (load(screen.partition, gene) == partition) & (load(screen.bound, gene) <= limit)
         affinity = where(tied, load(screen.affinity, gene), -1.0)
@@ -320,7 +349,7 @@ def best_split(
     unit = math.pow(variance, 0.2)
     gap, margin = (WEKA_SMALLEST_GAP, WEKA_TIE_MARGIN / unit) if paper else (0.0, TIE_MARGIN)
     favourite_cost, favourite_threshold = _exact(predictors, y, samples, favourite, unit, gap, screen)
-    limit = min(favourite_cost + 8 * margin + 2e-7, 1e30)
+    limit = min(favourite_cost + _CHAIN_OF_TIES * margin + _ROUNDING_OF_COST, _HUGE)
 
     winner, best, threshold = -1, np.inf, 0.0
     plain = False  # Whether the winner's cut is sure to be the one that the screen hashed.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
-from localgrn.expression.dataset import Dataset
-from localgrn.kernels.chance import keys_of, mix
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset, Shape, Views
 from localgrn.kernels.jit import helper, inlined, kernel
+from localgrn.kernels.keyed_random import keys_of, mix
 from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.kernels.simd import aligned_zeros, padded
 from localgrn.methods.regnet.forward import STEPS, select_forward
@@ -45,12 +45,21 @@ class Rounds(NamedTuple):
         return np.maximum(np.bincount(self.regulators[self.regulators >= 0], minlength=n_sources), 1)
 
 
+def _subsample_size(n_samples: int) -> int:
+    return min(math.ceil(SAMPLE_SHARE * n_samples), MOST_SAMPLES)
+
+
+def subsampling_seconds(shape: Shape, rounds: int) -> float:
+    """A rough time for one pair."""
+    return rounds * _subsample_size(shape.n_samples) * (1e-9 + 3e-7 / shape.n_sources)
+
+
 def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int) -> Rounds:
     """Draws are keyed by gene id and by sample content, so that one sample more or less changes little."""
     contents = [hashlib.sha256(sample.tobytes()).hexdigest() for sample in data.values[:64].T]
     sample_keys = keys_of(contents, seed)
     gene_keys = keys_of([data.genes[row] for row in sources], seed)
-    size, groups = min(math.ceil(SAMPLE_SHARE * len(contents)), MOST_SAMPLES), min(GROUPS, len(sources))
+    size, groups = _subsample_size(len(contents)), min(GROUPS, len(sources))
     rounds = Rounds(np.empty((count, size), np.int64), np.full((count, -(-len(sources) // groups)), -1))
     for number in range(count):
         rounds.samples[number] = np.sort(np.argsort(mix(sample_keys, number), kind="stable")[:size])
@@ -60,14 +69,13 @@ def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int) -> Rounds:
 
 
 class Subsampler:
-    """Holds one view of the data: genes x samples, standardised, with NaN in gaps."""
+    """Holds the data as genes x samples, standardised, with NaN in gaps."""
 
-    def __init__(self, values: Floats, sources: Ints, rounds: Rounds) -> None:
-        self.values, self.rounds = values.astype(np.float32), rounds
-        self.pair_seconds = rounds.samples.size * (1e-9 + 3e-7 / len(sources))
-        self._sources = np.nan_to_num(self.values[sources])
+    def __init__(self, values: Views[Floats], sources: Ints, rounds: Rounds) -> None:
+        self.values, self.rounds = values.map(lambda view: view.astype(np.float32)), rounds
+        self._sources = np.nan_to_num(self.values.source[sources])
         self._ranks = rank(self._sources).below
-        self._places = np.full(len(values), -1)
+        self._places = np.full(len(values.source), -1)
         self._places[sources] = np.arange(len(sources))
 
     def credit(self, genes: Ints, targets: Floats, theta: float = math.inf) -> Floats:
@@ -78,24 +86,18 @@ class Subsampler:
         credit = np.zeros((SUPPORT + 1, len(genes), n_sources))
         scratch = aligned_zeros((STEPS + 2, padded(width)), np.float32), np.zeros(size), np.zeros((2, width))
         space = new_workspace(part, False)
+        places = self._places[genes]
         _credit(
-            self._sources,
-            self._ranks,
-            targets,
-            self._places[genes],
-            self.rounds,
-            theta,
-            part,
-            *space,
-            *scratch,
-            credit,
+            self._sources, self._ranks, targets, places, self.rounds, theta, part, *space, *scratch, credit
         )
         return credit / self.rounds.appearances(n_sources)
 
 
 def subsampled_trees(data: Dataset, sources: Ints, count: int, seed: int) -> Subsampler:
     """`count` rounds on the data's normal scores."""
-    return Subsampler(normal_scores(rank(data.values)), sources, draw_rounds(data, sources, count, seed))
+    return Subsampler(
+        data.views.map(rank).map(normal_scores), sources, draw_rounds(data, sources, count, seed)
+    )
 
 
 @helper
@@ -116,7 +118,7 @@ def _take(sources: Floats, ranks: Ints, regulators: Ints, samples: Ints, part: P
 
 
 @inlined
-def _beyond_chance(n: int, kept_share: float, searched: int) -> bool:
+def _passes_extended_bic(n: int, kept_share: float, searched: int) -> bool:
     """The extended BIC's test of a term that leaves this share of the variance."""
     return -n * math.log(max(kept_share, 1e-12)) > math.log(n) + 2 * math.log(searched)
 
@@ -154,7 +156,7 @@ def _credit(
                 continue
             steps = select_forward(part, y, tree.samples[:n], own, forward, tree.genes, kept_shares)
             for step in range(steps):
-                support[tree.genes[step]] = _beyond_chance(n, kept_shares[step], len(regulators))
+                support[tree.genes[step]] = _passes_extended_bic(n, kept_shares[step], len(regulators))
 
             count = grow(
                 part, y, n, own, False, max(SMALLEST_SPLIT, int(SMALLEST_NODE_SHARE * n)), tree, screen
@@ -168,7 +170,7 @@ def _credit(
                         left.size * left.error**2 + right.size * right.error**2,
                     )
                     credit[SPLITS, target, regulators[node.gene]] += max(before - after, 0.0) / n
-                    if _beyond_chance(node.size, after / before, len(regulators) * node.size):
+                    if _passes_extended_bic(node.size, after / before, len(regulators) * node.size):
                         support[node.gene] = 1
             for gene in range(len(regulators)):
                 if support[gene]:

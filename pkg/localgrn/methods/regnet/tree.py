@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.arrays import Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.jit import helper, inlined
 from localgrn.methods.regnet.linear import Regression, fit_model, new_regression
 from localgrn.methods.regnet.splitting import (

@@ -81,11 +81,19 @@ test_that("files are read, as genes x samples", {
 })
 
 test_that("bad input is a condition with Python's message", {
-  expect_input_error(dbomm(x, fdr = 2), "^fdr is 2, but must be a number above 0 and at most 1\\.$")
-  expect_input_error(dbomm(x, threads = 1.5), "threads is 1.5")
+  expect_input_error(dbomm(x, fdr = 2), "^fdr= must be a number above 0 and at most 1, not 2\\.$")
+  expect_input_error(dbomm(x, threads = 1.5), "threads= must be a whole number")
   expect_input_error(dbomm(x, paper = NA), "paper must be one value, and not NA")
   expect_input_error(dbomm(x[c(1, 1:9), ]), "G01")
   expect_input_error(dbomm(x[1, ]), "genes in rows")
   expect_input_error(baseline(x), "measure is missing")
   expect_input_error(cut(net, frd = 0.1), "no argument frd")
+})
+
+test_that("reading options work on R's own objects, and messages name them as R does", {
+  expect_identical(pearson(t(x), genes_in = "columns")$edges, reference)
+  expect_identical(pearson(x[c(1, 1:30), ], duplicates = "mean")$edges, reference)
+  table <- data.frame(symbol = "same", probe = rownames(x), x, row.names = NULL)
+  expect_identical(pearson(table, id_column = "probe")$edges, reference)
+  expect_input_error(regnet(x, paper = TRUE, rounds = 2), "Give rounds= or paper=TRUE, not both")
 })

@@ -30,7 +30,7 @@ test_that("arguments, their order and their defaults are Python's", {
 })
 
 test_that("every Python verb has an R twin", {
-  others <- c("InputError", "__version__", "Network", "Network.row_of", "Network.to_networkx")
+  others <- c("InputError", "__version__", "Network", "Network.to_networkx")
   expect_setequal(setdiff(python$public(), others), twins)
 })
 

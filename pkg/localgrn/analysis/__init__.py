@@ -1,0 +1,1 @@
+"""What follows from a network: contexts, modules, enrichment, promoters and evaluation."""

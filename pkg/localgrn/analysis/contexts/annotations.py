@@ -1,0 +1,82 @@
+"""A sample sheet as statements that are true of some samples, such as "treatment: drug" or "age: > 60"."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.arrays import Bools, Floats
+from localgrn.core.dataset import Dataset
+from localgrn.core.groups import find_title
+from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
+from localgrn.prepare.design import group_replicates
+
+FEWEST_SAMPLES = 3
+MOST_VALUES = 500
+STEPS = 10
+"""A numeric column is cut at its deciles. With no more values than this, each is tested too."""
+_NAMES_AN_ID = re.compile(r"(?i)(^|[\W_])(id|index|barcode|number|no|sample|run)$|(?-i:[a-z]I[dD])$")
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    values: list[str]
+    true: Bools
+    """Values x samples."""
+    known: Bools
+    """The samples that take part. A blank in a text column often means "none", so it does."""
+    numeric: bool
+
+
+def sheet_for(data: Dataset, samples: Any, replicates: str | None) -> pd.DataFrame | None:
+    """The given sheet, or else the stored one, with a row for each of `data.samples`."""
+    if samples is None:
+        return data.sheet
+    if replicates is not None and not set(data.samples) <= set((sheet := read_sample_sheet(samples)).index):
+        title = find_title(sheet, replicates, "replicates")
+        samples = group_replicates(sheet, title, np.zeros(len(sheet), np.int64)).sheet
+    order = np.argsort(data.positions)
+    return align_sheet(samples, [data.samples[place] for place in order]).iloc[np.argsort(order)]
+
+
+def columns_of(sheet: pd.DataFrame) -> list[Column]:
+    """Leaves out values too rare or too common to tell samples apart, and so every column of text ids."""
+    columns = []
+    for title, cells in sheet.items():
+        numeric = cells.dtype.kind == "f"
+        if numeric:
+            known = np.isfinite(cells.to_numpy())
+            values, true = _ranges(str(title), np.where(known, cells, np.nan))
+        else:
+            known = np.ones(len(cells), np.bool_)
+            codes, names = pd.factorize(cells, sort=True)
+            commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:MOST_VALUES]
+            values, true = [str(names[code]) for code in commonest], codes == commonest[:, None]
+        counts = true.sum(axis=1)
+        useful = np.flatnonzero(np.minimum(counts, known.sum() - counts) >= FEWEST_SAMPLES)
+        if len(useful):
+            columns.append(Column(str(title), [values[row] for row in useful], true[useful], known, numeric))
+    return columns
+
+
+def _ranges(title: str, numbers: Floats) -> tuple[list[str], Bools]:
+    observed = numbers[~np.isnan(numbers)]
+    distinct = np.unique(observed)
+    statements: dict[str, Bools] = {}
+    if len(distinct) <= STEPS:
+        statements, cuts = {f"{value:.12g}": numbers == value for value in distinct}, distinct[1:-1]
+        statements |= {f"<= {cut:.12g}": numbers <= cut for cut in cuts}
+        statements |= {f">= {cut:.12g}": numbers >= cut for cut in cuts}
+    elif not _is_numbering(title, distinct, len(observed)):
+        for cut in np.unique(np.quantile(observed, np.arange(1, STEPS) / STEPS, method="lower")):
+            statements |= {f"<= {cut:.12g}": numbers <= cut, f"> {cut:.12g}": numbers > cut}
+    return list(statements), np.array(list(statements.values()), np.bool_).reshape(-1, len(numbers))
+
+
+def _is_numbering(title: str, distinct: Floats, count: int) -> bool:
+    if len(distinct) < count or (distinct % 1).any():
+        return False
+    return bool(distinct[-1] - distinct[0] < 1.2 * count or _NAMES_AN_ID.search(title))

@@ -1,0 +1,170 @@
+"""How well networks recover known edges."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import pandas as pd
+
+from localgrn.analysis.metrics import (
+    Reference,
+    area_under_roc,
+    average_precision,
+    compare_with_background,
+    genes_of,
+)
+from localgrn.core.errors import InputError, some
+from localgrn.core.spelling import spell
+from localgrn.io.gene_lists import read_gene_list
+
+
+@dataclass(frozen=True)
+class Measures:
+    name: str
+    average_precision: float
+    chance: float
+    auroc: float
+    precision: float
+    recall: float
+    accuracy: float
+    empty_accuracy: float
+    directed: bool
+    n_edges: int
+    n_correct: int
+    n_known: int
+    n_ranked: int
+    n_pairs: int
+    real_mean: float
+    real_sd: float
+    background_mean: float
+    background_sd: float
+    t_statistic: float
+    t_p_value: float
+    curve: pd.DataFrame = field(repr=False, compare=False)
+    notes: list[str] = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the measures without the curve and the notes.
+
+        Returns
+        -------
+        dict
+            Each by its name.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> edges, truth = [("a", "b", 3), ("a", "c", 2), ("b", "c", 1)], [("a", "b"), ("b", "c")]
+        >>> lg.evaluate(edges, truth).to_dict()["n_correct"]
+        2
+        """
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A network to judge: all its scored pairs, and those that it reports as edges."""
+
+    ranked: pd.DataFrame
+    reported: pd.DataFrame
+    symmetric: bool
+    genes: Collection[str] | None = None
+    regulators: Collection[str] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def judge(
+    predictions: Mapping[str, Prediction],
+    known: pd.DataFrame,
+    directed: bool | None,
+    restrict: str,
+    genes: Any,
+    regulators: Any,
+) -> list[Measures]:
+    """Judge named networks on the pairs that all could have found."""
+    each = predictions.values()
+    genes = _shared([p.genes for p in each]) if genes is None else read_gene_list(genes)
+    if genes is None:
+        listed = set().union(*(genes_of(p.ranked) for p in each))
+        genes = listed | genes_of(known)
+    reference = Reference(
+        known,
+        directed=not any(p.symmetric for p in each) if directed is None else directed,
+        genes=genes,
+        regulators=_shared([p.regulators for p in each])
+        if regulators is None
+        else read_gene_list(regulators),
+        restrict=restrict,
+    )
+    for name, prediction in predictions.items():
+        if prediction.genes is None and len(prediction.ranked):
+            _check_ids(name, genes_of(prediction.ranked), genes_of(known))
+    return [_judge(name, prediction, reference) for name, prediction in predictions.items()]
+
+
+def _shared(groups: list[Collection[str] | None]) -> set[str] | None:
+    stated = [set(group) for group in groups if group is not None]
+    return set.intersection(*stated) if stated else None
+
+
+def _check_ids(name: str, listed: set[str], known: set[str]) -> None:
+    if listed.isdisjoint(known):
+        raise InputError(
+            f"{name} shares no gene with the known edges: it has {some(sorted(listed), 3)}, and they have "
+            f"{some(sorted(known), 3)}. Use the same kind of id in both."
+        )
+
+
+def from_edge_list(edges: pd.DataFrame, symmetric: bool, rank_by: str) -> Prediction:
+    notes: tuple[str, ...] = ()
+    if "score" not in edges:
+        notes = ("The list has no scores, so all its edges tie.",)
+    elif rank_by != "largest":
+        edges = edges.assign(score=edges["score"].abs() if rank_by == "absolute" else -edges["score"])
+    elif (edges["score"] < 0).any():
+        notes = ("Negative scores rank last. If they mark repression, use `rank_by='absolute'`.",)
+    # Tools that write every pair give an absent edge the weight 0.
+    absent = edges["score"] == 0 if "score" in edges and rank_by != "smallest" else None
+    if absent is not None and (edges["score"] >= 0).all():
+        edges = edges[~absent]
+    return Prediction(edges, edges, symmetric, notes=notes)
+
+
+def _judge(name: str, prediction: Prediction, reference: Reference) -> Measures:
+    ranking = reference.rank(prediction.ranked, symmetric=prediction.symmetric)
+    reported = ranking
+    if prediction.reported is not prediction.ranked:
+        reported = reference.rank(prediction.reported, symmetric=prediction.symmetric)
+    n_pairs, n_known, n_ranked = ranking.n_pairs, ranking.n_known, len(ranking.scores)
+    n_edges, n_correct = len(reported.scores), int(reported.is_known.sum())
+    notes = list(prediction.notes)
+    if reference.n_left_out:
+        notes.append(
+            f"{reference.n_left_out:,} known edges are left out: a gene was not measured, or the source is "
+            "not a regulator."
+        )
+    if n_ranked < n_pairs:
+        cure = " `keep_all=True` keeps all that the method scores." if prediction.genes is not None else ""
+        notes.append(
+            f"{n_pairs - n_ranked:,} pairs have no score: they tie last and stay out of the t-test.{cure}"
+        )
+    curve = ranking.curve()
+    return Measures(
+        name=name,
+        average_precision=average_precision(curve),
+        chance=n_known / n_pairs,
+        auroc=area_under_roc(curve),
+        precision=n_correct / n_edges if n_edges else float("nan"),
+        recall=n_correct / n_known,
+        accuracy=1 - (n_edges + n_known - 2 * n_correct) / n_pairs,
+        empty_accuracy=1 - n_known / n_pairs,
+        directed=reference.directed,
+        n_edges=n_edges,
+        n_correct=n_correct,
+        n_known=n_known,
+        n_ranked=n_ranked,
+        n_pairs=n_pairs,
+        curve=curve,
+        notes=[spell(note) for note in notes],
+        **compare_with_background(ranking)._asdict(),
+    )

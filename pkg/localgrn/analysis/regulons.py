@@ -1,0 +1,25 @@
+"""Each regulator's predicted targets."""
+
+from typing import Any
+
+import pandas as pd
+
+from localgrn.core.errors import InputError, some
+from localgrn.io.export.edges import arrows_of
+from localgrn.io.gene_lists import read_gene_list
+
+
+def regulons(edges: pd.DataFrame, directed: bool, genes: list[str], regulators: Any) -> dict[str, list[str]]:
+    """List targets strongest first. In an undirected network they are all the regulator's partners."""
+    wanted = None if regulators is None else read_gene_list(regulators)
+    if wanted is None and not directed:
+        raise InputError("The network is undirected and has no regulator list. Give one with `regulators=`.")
+    if wanted is not None and set(wanted).isdisjoint(genes):
+        raise InputError(
+            f"None of the regulators ({some(wanted, 3)}) is among the network's genes "
+            f"({some(genes, 3)}). Use the same kind of id."
+        )
+    arrows = arrows_of(edges, directed, None)
+    if wanted is not None:
+        arrows = arrows[arrows["source"].isin(wanted)]
+    return {str(source): targets.tolist() for source, targets in arrows.groupby("source")["target"]}

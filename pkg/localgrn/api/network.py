@@ -1,0 +1,530 @@
+"""The network that every method returns: a front to the layers below, which it imports when they are needed."""
+
+import json
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from localgrn.api.results.tree import ModelTree
+from localgrn.api.verb import VERBS, Saves, verb
+from localgrn.core.errors import InputError, counted, some
+from localgrn.core.method import Test
+from localgrn.core.options import TABLES, Kind, Option, PathLike
+from localgrn.core.settings import Fdr, Force, Output, Samples
+from localgrn.core.spelling import spell
+from localgrn.io.export.formats import FORMATS
+from localgrn.io.files import refuse_to_replace_file, whole_file
+from localgrn.io.result_folder import write_folder
+from localgrn.methods.registry import stored_record
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from localgrn.api.results.explanation import Explanation
+    from localgrn.core.dataset import Dataset
+    from localgrn.core.result import Cut, Result
+    from localgrn.engine.selection import Selection
+
+EDGES_DISPLAYED = 10
+Truth = Annotated[Any, Option("Known edges", Kind.EDGES, formats=f"{TABLES},sif", section="")]
+
+
+class Network:
+    """Edges between genes, with the data and scores behind them. The methods and `load` make one.
+
+    Attributes
+    ----------
+    edges : DataFrame
+        One edge a row, strongest first. An undirected edge appears once.
+    candidates : DataFrame
+        Each gene's strongest pairs, whether or not they passed the cut.
+    method : str
+        Such as infer or pearson.
+    directed : bool
+        Whether an edge points from its source to its target.
+    genes, regulators : list of str
+        Those that were scored. `regulators` is None if any gene could be a source.
+    data : Dataset
+        The matrix as the method saw it: transformed, and without the dropped genes.
+    summary : str
+        What was read, dropped and found.
+    info : dict
+        The content of run.json.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+    >>> net.method, net.directed, len(net.genes)
+    ('infer', True, 30)
+    """
+
+    def __init__(self, result: "Result", cut: "Cut", selection: "Selection") -> None:
+        self.result, self.criteria, self.selection = result, cut, selection
+
+    @property
+    def method(self) -> str:
+        return self.result.method.name
+
+    @property
+    def directed(self) -> bool:
+        return self.result.method.directed
+
+    @property
+    def data(self) -> "Dataset":
+        return self.result.data
+
+    @property
+    def genes(self) -> list[str]:
+        return self.data.genes
+
+    @property
+    def regulators(self) -> list[str] | None:
+        return None if self.data.regulators is None else [self.genes[row] for row in self.data.regulators]
+
+    @cached_property
+    def edges(self) -> "pd.DataFrame":
+        from localgrn.view.edge_table import edge_table
+
+        return edge_table(
+            self.result, self.selection, slice(None) if self.criteria.keep_all else self.selection.passed
+        )
+
+    @cached_property
+    def candidates(self) -> "pd.DataFrame":
+        from localgrn.view.edge_table import edge_table
+
+        return edge_table(self.result, self.selection)
+
+    @property
+    def summary(self) -> str:
+        from localgrn.view.summary import summarise
+
+        return spell("\n".join(summarise(self.result, self.criteria, self.selection)))
+
+    @property
+    def info(self) -> dict[str, Any]:
+        from localgrn.io.result_file import run_record
+
+        return run_record(self.result, self.criteria, len(self.edges), self.summary.split("\n"))
+
+    @property
+    def _scope(self) -> dict[str, Any]:
+        """Which pairs could have been edges."""
+        return {"directed": self.directed, "genes": self.genes, "regulators": self.regulators}
+
+    def __repr__(self) -> str:
+        return f"<{self.result.method.title} network>\n{self.summary}"
+
+    def _repr_html_(self) -> str:
+        from localgrn.view.displays import as_html
+
+        more = f"The strongest {EDGES_DISPLAYED} edges:" if len(self.edges) > EDGES_DISPLAYED else ""
+        return as_html(self.summary, more, self.edges.head(EDGES_DISPLAYED))
+
+    @verb(r_name="cut.localgrn_network", saves=Saves(folder=True, help="The new result's folder."))
+    def cut(
+        self,
+        fdr: Annotated[float | None, Option("False discovery rate", above=0, high=1)] = None,
+        *,
+        per_gene: Annotated[int | None, Option("Partners of each gene", low=0, section="")] = None,
+        min_score: Annotated[float | None, Option("Least score")] = None,
+        truth: Truth = None,
+        precision: Annotated[float | None, Option("Precision", above=0, high=1)] = None,
+        recall: Annotated[float | None, Option("Recall", above=0, high=1)] = None,
+    ) -> "Network":
+        """Cut a network again from its stored scores, with no refit.
+
+        Parameters
+        ----------
+        fdr : float, optional
+            A false discovery rate, looser or tighter than this network's.
+        per_gene : int, optional
+            A limit on each gene's partners, at most that of the run.
+        min_score : float, optional
+            Keep the edges that score at least this, whatever their q-value.
+        truth : DataFrame or path, optional
+            Known edges: a regulator and a target on each row.
+        precision : float, optional
+            Keep as many edges as possible while this share of them is known.
+        recall : float, optional
+            Keep as few edges as hold this share of the known ones.
+
+        Returns
+        -------
+        Network
+            A new one, with the other cut.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> len(net.cut(min_score=net.edges["score"][4]).edges)
+        5
+        """
+        from localgrn.analysis.metrics import threshold_for
+        from localgrn.view.summary import unresolved
+
+        rules = {"fdr": fdr, "min_score": min_score, "precision": precision, "recall": recall}
+        given = [f"`{name}=`" for name, value in rules.items() if value is not None]
+        if len(given) > 1:
+            raise InputError(f"Cut by one thing at a time, not by {' and '.join(given)}.")
+        if (truth is None) != (precision is None and recall is None):
+            raise InputError("`truth=` goes together with a `precision=` or a `recall=` to reach. Give both.")
+        if fdr is not None and self.result.method.test is Test.FIXED:
+            raise InputError(
+                f"This network has no false discovery rate. {self.result.method.rule} Cut by `min_score=` instead."
+            )
+        cut = replace(self.criteria, keep_all=False)
+        if per_gene is not None:
+            cut, kept = replace(cut, per_gene=per_gene or None), self.result.kept_per_gene
+            if kept is not None and kept < min(per_gene or math.inf, len(self.genes) - 1):
+                raise InputError(
+                    f"The run kept {kept} partners for each gene. Run it again with `per_gene={per_gene}`."
+                )
+        if truth is not None:
+            pairs = _network(self.result, cut).candidates
+            min_score = threshold_for(pairs, truth, **self._scope, precision=precision, recall=recall)
+        if given:
+            cut = replace(cut, fdr=fdr or cut.fdr, min_score=min_score)
+        network = cut_result(self.result, cut)
+        if message := unresolved(cut, network.selection):
+            raise InputError(f"{message} Cut at that rate, or run the method again with `fdr={cut.fdr:g}`.")
+        return network
+
+    def _row_of(self, gene: str) -> int:
+        """A gene's row in `data.values`."""
+        gene = str(gene)
+        if gene in self.genes:
+            return self.genes.index(gene)
+        if gene in self.data.dropped:
+            raise InputError(f"The gene {gene} was dropped from this network: {self.data.dropped[gene]}.")
+        alike = [known for known in self.genes if known.casefold() == gene.casefold()]
+        hint = f"Did you mean {alike[0]}?" if alike else f"Its genes are named like {some(self.genes, 3)}."
+        raise InputError(f"This network has no gene {gene}. {hint}")
+
+    @verb(r_name="model_tree", figure_flag="figure", plotted_by=VERBS["ModelTree.plot"])
+    def tree(self, gene: Annotated[str, Option("Gene", Kind.GENE, section="")]) -> ModelTree:
+        """Fit a gene's model tree again. It prints as rules.
+
+        Parameters
+        ----------
+        gene : str
+            As it is written in the edge table.
+
+        Returns
+        -------
+        ModelTree
+            It can predict and plot.
+
+        References
+        ----------
+        .. [1] Nepomuceno-Chamorro et al. (2010), BMC Bioinformatics 11:517.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.tree("G01").target
+        'G01'
+        """
+        from localgrn.methods.regnet.rules import fit_model_tree
+
+        return ModelTree(**vars(fit_model_tree(self.data, self._row_of(gene), self.result.method.published)))
+
+    def _sheet(self, samples: Any) -> "pd.DataFrame | None":
+        from localgrn.analysis.contexts.annotations import sheet_for
+
+        return sheet_for(self.data, samples, self.result.parameters.get("replicates"))
+
+    @verb(
+        saves=Saves(
+            folder=True, help="Write the tables and the scatter here.", required=False, with_figure=True
+        )
+    )
+    def explain(
+        self,
+        first: Annotated[str, Option("First gene", Kind.GENE, section="")],
+        second: Annotated[str, Option("Second gene", Kind.GENE, section="")],
+        samples: Samples = None,
+        *,
+        fdr: Annotated[float, Option("False discovery rate", above=0, high=1)] = 0.05,
+    ) -> "Explanation":
+        """Say in which samples two genes are related, whether or not they have an edge.
+
+        Parameters
+        ----------
+        first : str
+            A gene, as it is written in the edge table.
+        second : str
+            The other gene.
+        samples : DataFrame or path, optional
+            A sample sheet. By default, the one that the run was given.
+        fdr : float
+            List the conditions up to this q-value.
+
+        Returns
+        -------
+        Explanation
+            The pair's contexts, their samples, and the conditions that mark them.
+
+        References
+        ----------
+        .. [1] Zhang et al. (2012), PLoS ONE 7(7):e40918.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.explain(net.edges["source"][0], net.edges["target"][0]).is_edge
+        True
+        """
+        from localgrn.api.results.explanation import Explanation
+
+        rows = self._row_of(first), self._row_of(second)
+        return Explanation(self.result, self.selection, *rows, self._sheet(samples), fdr)
+
+    @verb(
+        r_name="edge_conditions",
+        saves=Saves(folder=False, help="Write every value's edges here.", required=False),
+    )
+    def conditions(self, samples: Samples = None, *, fdr: Fdr = 0.05) -> "pd.DataFrame":
+        """List the local and reversing edges that are specific to each value in the sample sheet.
+
+        Parameters
+        ----------
+        samples : DataFrame or path, optional
+            A sample sheet. By default, the one that the run was given.
+        fdr : float
+            The false discovery rate over all edges and values.
+
+        Returns
+        -------
+        DataFrame
+            A row for each value and edge.
+
+        References
+        ----------
+        .. [1] Benjamini and Hochberg (1995), Journal of the Royal Statistical Society B 57:289-300.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> made = lg.simulate(20, 200, conditional=0.5)
+        >>> net = lg.dbomm(made.expression, samples=made.samples, progress=False)
+        >>> net.conditions()["column"][0]
+        'treatment'
+        """
+        from localgrn.analysis.contexts.conditions import conditions_of_result
+
+        if (sheet := self._sheet(samples)) is None:
+            raise InputError("This network has no sample sheet. Give one with `samples=`.")
+        return conditions_of_result(self.result, self.selection.edges, sheet, fdr)
+
+    @verb(command=None, r_name="plot.localgrn_network")
+    def plot(
+        self,
+        most_genes: Annotated[int, Option("Most genes", low=2, high=1000)] = 200,
+        most_edges: Annotated[int, Option("Most edges", low=1)] = 600,
+    ) -> "Figure":
+        """Draw the strongest edges, coloured by pattern, and their genes, coloured by module.
+
+        Parameters
+        ----------
+        most_genes : int
+            Draw at most this many genes.
+        most_edges : int
+            Draw at most this many edges.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            It is not registered with pyplot.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.plot(most_edges=20).savefig("network.png")
+        """
+        from localgrn.view.layout import lay_out
+        from localgrn.view.network_figure import network_figure
+
+        if self.edges.empty:
+            raise InputError("The network has no edges to draw. Loosen its cut.")
+        drawing = lay_out(self.edges, most_genes, most_edges)
+        part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(self.edges))
+        return network_figure(
+            drawing, self.directed, f"{self.result.method.title}: {part}{counted(len(self.edges), 'edge')}"
+        )
+
+    @verb(r_name="write_report", default_output="report.html")
+    def report(self, path: Output, samples: Samples = None, force: Force = False) -> None:
+        """Write a network's report again, for example with a new sample sheet.
+
+        Parameters
+        ----------
+        path : path
+            The page to write.
+        samples : DataFrame or path, optional
+            A sample sheet. By default, the one that the run was given.
+        force : bool
+            Replace earlier output.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.report("report.html")
+        """
+        refuse_to_replace_file(path, force)
+        page = self._page(samples)
+        with whole_file(path) as scratch:
+            scratch.write_bytes(page)
+
+    def _page(self, samples: Any = None) -> bytes:
+        from localgrn.view.page import render_page
+
+        return render_page(self.result, self.criteria, self.selection, self.summary, self._sheet(samples))
+
+    def score_matrix(self) -> "pd.DataFrame":
+        """Give the kept scores as a matrix. A run with `keep_all=True` fills it.
+
+        Returns
+        -------
+        DataFrame
+            Sources x targets, with NaN for the other pairs.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.score_matrix().shape
+        (30, 30)
+        """
+        from localgrn.io.export.edges import score_matrix
+
+        return score_matrix(self.candidates, **self._scope)
+
+    def to_networkx(self) -> Any:
+        """Give a graph of all the genes, with the edges' columns as attributes.
+
+        Returns
+        -------
+        networkx.Graph
+            A DiGraph if the network is directed.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.to_networkx().number_of_nodes()
+        30
+        """
+        from localgrn.io.export.edges import to_networkx
+
+        return to_networkx(self.edges, **self._scope)
+
+    @verb(r_name="export_network")
+    def export(
+        self,
+        path: Output,
+        format: Annotated[str | None, Option("Format", choices=FORMATS, section="")] = None,
+        force: Force = False,
+    ) -> None:
+        """Write a network's edges for another program.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+        format : str, optional
+            By default, what the file's ending names.
+        force : bool
+            Replace earlier output.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.export("network.graphml")
+        """
+        from localgrn.io.export.edges import write_export
+
+        refuse_to_replace_file(path, force)
+        edges = self.candidates if format == "matrix" else self.edges
+        write_export(
+            edges, path, format, **self._scope, about={"method": self.method, "summary": self.summary}
+        )
+
+    @verb(command=None, r_name="save_network")
+    def save(self, folder: Output, force: Force = False) -> None:
+        """Save a network as edges.tsv, run.json, network.npz and report.html.
+
+        Parameters
+        ----------
+        folder : path
+            Where to write.
+        force : bool
+            Replace a finished result.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+        >>> net.save("result")
+        """
+        from localgrn.io.export.text import write_table
+        from localgrn.io.result_file import write_network
+
+        record = json.dumps(self.info, indent=2, ensure_ascii=False) + "\n"
+        writers = {
+            "network.npz": lambda path: write_network(path, self.result, self.criteria),
+            "edges.tsv": lambda path: write_table(self.edges, path),
+            "report.html": lambda path: path.write_bytes(self._page()),
+            "run.json": lambda path: path.write_text(record, encoding="utf-8"),
+        }
+        write_folder(folder, writers, force)
+
+
+def _network(result: "Result", cut: "Cut") -> Network:
+    from localgrn.engine.selection import select_pairs
+
+    return Network(result, cut, select_pairs(result, cut))
+
+
+def cut_result(result: "Result", cut: "Cut", n_threads: int | None = None) -> Network:
+    """Pick a result's edges, and find the contexts that they still lack."""
+    from localgrn.analysis.contexts.labels import with_contexts
+
+    selection = _network(result, cut).selection
+    return Network(with_contexts(result, cut, selection, n_threads), cut, selection)
+
+
+@verb(command=None, r_name="load_network")
+def load(path: Annotated[PathLike, Option("Result", Kind.FILE)]) -> Network:
+    """Open a saved network.
+
+    Parameters
+    ----------
+    path : path
+        Its folder, or its network.npz.
+
+    Returns
+    -------
+    Network
+        The edges, with the data and scores behind them.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
+    >>> net.save("result")
+    >>> lg.load("result").edges.equals(net.edges)
+    True
+    """
+    from localgrn.io.result_file import read_network
+
+    return _network(*read_network(path, stored_record))

@@ -1,0 +1,1 @@
+"""What the verbs return, with their figures and files."""

@@ -1,0 +1,124 @@
+"""The record of a verb: a public function, and what the shell, R and Galaxy need besides its options.
+
+The modules that declare verbs import nothing heavy at their top, since `--help` reads them.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin
+
+from localgrn.core.options import Kind, Option, is_group, options_of
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+NETWORK = Option("Network", Kind.NETWORK, formats="npz", section="")
+_SELF = replace(NETWORK, name="network", positional=True, help="The network.")
+
+
+class Saves(NamedTuple):
+    """How the shell's --output keeps what a verb returns."""
+
+    folder: bool
+    """By the result's `save`. Otherwise the result, or its `table`, is written as one file."""
+    help: str
+    required: bool = True
+    with_figure: bool = False
+
+
+@dataclass(frozen=True)
+class Verb:
+    function: Callable[..., Any]
+    command: str | None
+    r_name: str | None
+    """None where the shell, or R, has no such verb. Galaxy has a tool for each command."""
+    saves: Saves | None = None
+    figure_flag: str | None = None
+    """The shell's option that draws the result, by its `plot`."""
+    plotted_by: "Verb | None" = None
+    """That `plot`, where it has options."""
+    default_output: str | None = None
+    """The file in the result's folder that the shell writes without --output."""
+    papers: tuple[str, ...] = ()
+    more_options: tuple[Option, ...] = ()
+    """Those that the function takes as `**options`."""
+    leading: tuple[str, ...] = ()
+    """The options to list first, where R's callers may give them by position."""
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+    @property
+    def is_method(self) -> bool:
+        return "self" in self.signature.parameters
+
+    @property
+    def takes_groups(self) -> bool:
+        """Then its public signature, which spells them out, is generated."""
+        return any(is_group(parameter.annotation) for parameter in self.signature.parameters.values())
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        options = {
+            option.name: option
+            for option in (*[_SELF] * self.is_method, *options_of(self.function), *self.more_options)
+        }
+        return {name: options[name] for name in (*self.leading, *options)}
+
+    def call(self, given: Mapping[str, Any]) -> Any:
+        """Check the values that the user gave, gather those of each group, and call the function."""
+        values = {
+            name: self.options[name].checked(value) if name in self.options else value
+            for name, value in given.items()
+        }
+        for name, parameter in self.signature.parameters.items():
+            if is_group(group := parameter.annotation):
+                own = {item.name: values.pop(item.name) for item in fields(group) if item.name in values}
+                values[name] = group(**own, given=frozenset(own))
+        return self.function(**values)
+
+
+VERBS: dict[str, Verb] = {}
+"""By the functions' qualified names, such as "infer" and "Network.cut"."""
+
+
+def verb(
+    *, command: str | None = "", r_name: str | None = "", **traits: Any
+) -> Callable[[Function], Function]:
+    """Offer a function in every front end, by default under its own name. `traits` are fields of `Verb`."""
+
+    def declare(function: Function) -> Function:
+        names = (function.__name__ if name == "" else name for name in (command, r_name))
+        VERBS[function.__qualname__] = record = Verb(function, next(names), next(names), **traits)
+        return function if record.takes_groups else public(function)
+
+    return declare
+
+
+def public(declared: Function) -> Function:
+    """Send the arguments that were given to the verb of this name, which checks them."""
+    signature = inspect.signature(declared)
+
+    @functools.wraps(declared)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        try:
+            given = signature.bind(*args, **kwargs).arguments
+        except TypeError as error:
+            raise TypeError(f"{declared.__name__}(): {error}") from None
+        return VERBS[declared.__qualname__].call(given)
+
+    # help() should show the types alone.
+    plain = [
+        each.replace(annotation=get_args(each.annotation)[0])
+        if get_origin(each.annotation) is Annotated
+        else each
+        for each in signature.parameters.values()
+    ]
+    vars(checked)["__signature__"] = signature.replace(parameters=plain)
+    return cast(Function, checked)

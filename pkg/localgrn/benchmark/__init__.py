@@ -1,1 +1,0 @@
-"""Metrics, the simulator and DREAM4."""

@@ -1,1 +1,0 @@
-"""Modules, enrichment and promoters."""

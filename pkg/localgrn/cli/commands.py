@@ -1,0 +1,129 @@
+"""Makes a command of each verb's record."""
+
+import functools
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from localgrn.api.network import load
+from localgrn.api.verb import Verb
+from localgrn.cli.options import PATH, in_shell_help, is_argument, parameter_of
+from localgrn.cli.printing import show
+from localgrn.core.options import Kind, Option, options_of, sections_of
+from localgrn.core.settings import FIGURE_FORMATS
+from localgrn.io.files import refuse_to_replace_file
+from localgrn.io.result_folder import check_folder
+
+CHECKPOINT_FOLDER = ".checkpoint"
+INTERRUPTED_STATUS = 130
+FORCE = click.Option(["--force"], is_flag=True, help="Replace earlier output.")
+_FIGURE_FORMAT = click.Option(
+    ["--figure-format"],
+    type=click.Choice(list(FIGURE_FORMATS)),
+    help="By default png, or what the figure's name says.",
+)
+_NAMES = click.Option(
+    ["--name", "names"], multiple=True, help="A label for each RESULT, in order. By default, its path."
+)
+
+
+def figure_option(flag: str) -> click.Option:
+    return click.Option(
+        [f"--{flag}", "figure"], type=PATH, metavar="FILE", help="Draw it too, as PNG, SVG or PDF."
+    )
+
+
+def drawing_options(verb: Verb) -> list[Option]:
+    return [] if verb.plotted_by is None else list(options_of(verb.plotted_by.function))
+
+
+def command_of(verb: Verb) -> click.Command:
+    options = [option for option in verb.options.values() if option.shell_name is not None]
+    arguments = sorted(filter(is_argument, options), key=lambda option: option.kind is not Kind.CHOICE)
+    parameters = [parameter_of(option) for option in arguments]
+    if saves := verb.saves:
+        metavar = "DIR" if saves.folder else "FILE"
+        parameters.append(
+            click.Option(
+                ["-o", "--output"], type=PATH, required=saves.required, metavar=metavar, help=saves.help
+            )
+        )
+    others = [option for option in (*options, *drawing_options(verb)) if not is_argument(option)]
+    parameters += [parameter_of(option, verb.default_output is not None) for option in others]
+    parameters += [_NAMES] * any(option.kind is Kind.NETWORKS for option in options)
+    parameters += [figure_option(verb.figure_flag)] if verb.figure_flag else []
+    parameters += [_FIGURE_FORMAT] * bool(verb.figure_flag or (saves and saves.with_figure))
+    parameters += [FORCE] * bool(saves or verb.figure_flag)
+    name, about = str(verb.command).split()[-1], in_shell_help(sections_of(verb.function)[""])
+    return click.Command(name, callback=functools.partial(_run, verb), params=parameters, help=about)
+
+
+def _run(verb: Verb, /, **values: Any) -> None:
+    # Only what the user typed goes on, so that the verb's own defaults apply.
+    source = click.get_current_context().get_parameter_source
+    typed = {name: value for name, value in values.items() if source(name) is not ParameterSource.DEFAULT}
+    given = _arguments(verb, typed)
+    output, figure, force = typed.get("output") if verb.saves else None, typed.get("figure"), "force" in typed
+    if figure:
+        refuse_to_replace_file(figure, force)
+    if output and verb.saves and not verb.saves.folder:
+        refuse_to_replace_file(output, force)
+    if output and "checkpoint" in verb.options:
+        _infer(verb, given, output, force)
+        return
+    result = verb.call(given)
+    figure_format = {"figure_format": typed["figure_format"]} if "figure_format" in typed else {}
+    if figure:
+        from localgrn.view.style import save_figure
+
+        settings = {
+            option.name: typed[option.name] for option in drawing_options(verb) if option.name in typed
+        }
+        save_figure(result.plot(**settings), figure, typed.get("figure_format"))
+    if output and verb.saves and verb.saves.folder:
+        result.save(output, force=force, **figure_format)
+    elif output:
+        from localgrn.io.export.text import write_table
+
+        write_table(result if hasattr(result, "columns") else result.table, output)
+    show(verb, result)
+    if written := output or next(
+        (given[name] for name in given if name != "self" and verb.options[name].kind is Kind.OUTPUT), None
+    ):
+        click.echo(f"Wrote {written}", err=True)
+
+
+def _arguments(verb: Verb, typed: dict[str, Any]) -> dict[str, Any]:
+    """The verb's arguments, from the command's."""
+    given = {name: value for name, value in typed.items() if name in verb.options}
+    for name, option in verb.options.items():
+        if option.kind is Kind.NETWORK:
+            given["self" if verb.is_method else name] = load(given.pop(name))
+        elif option.kind is Kind.NETWORKS:
+            labels = typed.get("names") or list(map(str, given[name]))
+            if "names" in typed and not len(given[name]) == len(labels) == len(set(labels)):
+                raise click.UsageError("Give a different --name for each RESULT, or none.")
+            given[name] = dict(zip(labels, given[name], strict=True))
+        elif option.kind is Kind.OUTPUT and name not in given:
+            result = typed["network"]
+            given[name] = (result if result.is_dir() else result.parent) / verb.default_output
+    return given
+
+
+def _infer(verb: Verb, given: dict[str, Any], output: Path, force: bool) -> None:
+    """A long run learns first whether it could be saved, and keeps its finished blocks in the output's folder."""
+    from localgrn.engine.checkpoint import discard
+
+    check_folder(output, force)
+    try:
+        network = verb.call(given | {"checkpoint": output / CHECKPOINT_FOLDER})
+    except KeyboardInterrupt:
+        click.echo("\nStopped. The same command goes on from the blocks that were saved.", err=True)
+        sys.exit(INTERRUPTED_STATUS)
+    network.save(output, force)
+    discard(output / CHECKPOINT_FOLDER)
+    if given.get("progress", True):
+        click.echo(f"Wrote {output / 'edges.tsv'}. Open {output / 'report.html'} to explore it.", err=True)

@@ -1,0 +1,1 @@
+"""The records and tables that every layer shares."""

@@ -1,0 +1,94 @@
+"""The checked, transformed matrix that every method starts from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.arrays import Array, Bools, Floats, Ints
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Shape(NamedTuple):
+    """All that a plan of time and memory needs."""
+
+    n_genes: int
+    n_samples: int
+    n_sources: int
+    complete: bool
+    """There is no gap."""
+
+
+class Views(NamedTuple, Generic[T]):
+    """The genes as sources and as targets. Usually both are one object, which is then prepared once."""
+
+    source: T
+    target: T
+
+    @property
+    def differ(self) -> bool:
+        return self.source is not self.target
+
+    def map(self, prepare: Callable[[T], U]) -> "Views[U]":
+        source = prepare(self.source)
+        return Views(source, prepare(self.target) if self.differ else source)
+
+
+class NullModel(Protocol):
+    """How to reorder a target's samples so that it keeps what the design explains, and loses its regulators."""
+
+    def __call__(self, keys: Array, batches: Ints, gaps: Bools | None) -> Ints:
+        """An order of the samples for each random key. `gaps`, if any, has a row for each key."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Genes are sorted by id and samples by content, unless the input order was asked for."""
+
+    values: Floats
+    """Genes x samples, float64, C order. NaN marks a gap. No gene is constant."""
+    genes: list[str]
+    samples: list[str]
+    positions: Ints
+    """Where each sample stood in the input (after averaging replicates): argsort gives the user's order."""
+    batches: Ints
+    """Each sample's group, numbered from 0 in order of appearance. Shuffles stay within a group."""
+    regulators: Ints | None = None
+    """Sorted rows of `values` that may be a source. None: all."""
+    sheet: pd.DataFrame | None = None
+    """The sample sheet, one row for each of `samples`. Columns hold floats or text, with NaN for gaps."""
+    transform: str = "none"
+    """The transform that was applied; never "auto"."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """Each dropped gene, with its reason."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences for the summary: what was done to the data, and what the user should look at."""
+    shape_read: tuple[int, int] = (0, 0)
+    """Genes and samples in the input."""
+    checksum: str = ""
+    """SHA-256 of the input's ids and values, whatever their order."""
+    noiseless: Floats | None = None
+    """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
+    depth, so only a plain correlation may use them, and `batches` then also holds bands of depth. Not stored."""
+    target_values: Floats | None = None
+    """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
+    null_model: NullModel | None = None
+    """The design's choice. Not stored."""
+
+    @property
+    def views(self) -> Views[Floats]:
+        return Views(self.values, self.values if self.target_values is None else self.target_values)
+
+    @property
+    def sources(self) -> Ints:
+        return np.arange(len(self.genes)) if self.regulators is None else self.regulators.astype(np.int64)
+
+    @cached_property
+    def shape(self) -> Shape:
+        gapped = self.views.map(lambda values: bool(np.isnan(values).any()))
+        return Shape(len(self.genes), len(self.samples), len(self.sources), not any(gapped))

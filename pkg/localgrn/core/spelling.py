@@ -1,0 +1,44 @@
+"""Messages name options, and each front end spells them in its own way.
+
+A message writes an option as in a Python call, between backticks: `per_gene=` or `per_gene=50`. Notes are stored in
+that form, so a result speaks the language of whoever opens it.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Speller = Callable[[str, object], str]
+"""Takes an option's name and its value, or None."""
+
+MENTION = re.compile(r"""`([a-z][a-z0-9_]*)=(|True|False|-?[\d.]+(?:e[-+]\d+)?|'[^\n]*?'|"[^\n]*?")`""")
+
+
+def _in_python(name: str, value: object) -> str:
+    return f"{name}=" if value is None else f"{name}={value!r}"
+
+
+_speller: ContextVar[Speller] = ContextVar("speller", default=_in_python)
+
+
+@contextmanager
+def spelling(speller: Speller) -> Iterator[None]:
+    token = _speller.set(speller)
+    try:
+        yield
+    finally:
+        _speller.reset(token)
+
+
+def spell(text: str) -> str:
+    """Put the options that `text` mentions in the words of the front end in use."""
+
+    def spelled(mention: re.Match[str]) -> str:
+        try:
+            return _speller.get()(mention[1], ast.literal_eval(mention[2] or "None"))
+        except (SyntaxError, ValueError):  # A user's own text that only looks like a mention.
+            return mention[0]
+
+    return MENTION.sub(spelled, text)

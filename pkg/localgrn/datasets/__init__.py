@@ -1,0 +1,1 @@
+"""The simulator and DREAM4."""

@@ -1,1 +1,0 @@
-"""Reading, checking and transforming matrices, regulator lists and sample sheets."""

@@ -1,0 +1,131 @@
+"""Opening a file by its content, whatever its name, and giving its lines."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from localgrn.core import limits
+from localgrn.core.errors import InputError
+from localgrn.core.options import PathLike
+from localgrn.io.tables.workbook import workbook_lines
+
+_PACKERS: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_KINDS = {rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook", rb"PAR1\x15": "parquet", rb"\x89HDF\r\n": "h5ad"}
+_REFUSED = {
+    rb"X\n\x00|RD[XA][23]\n": "an R data file. Write the table from R with write.csv, or use the R package",
+    rb"%%MatrixMarket": "a Matrix Market file, which has no ids. Save it with its ids as .h5ad",
+    rb"(?i)\s*<(!doctype html|html|\?xml)": "a web page or XML, not a table. Check the download",
+    rb"version https://git-lfs": "a Git LFS pointer, not the data. Fetch it with git lfs pull",
+    rb"%PDF-": "a PDF. Save the table as TSV, CSV or xlsx",
+    rb"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip, bzip2 or xz",
+    rb"(?s).{257}ustar": "a tar archive. Unpack it and give the table inside",
+}
+_ENOUGH_TO_PROJECT = 32_000_000
+_MOST_BLANK_LINES = 2_000_000
+
+
+@dataclass
+class Source:
+    """An open file. `kind` is text, workbook, parquet or h5ad; the first two have lines."""
+
+    name: str
+    kind: str
+    stream: Any
+    lines: Iterator[str]
+    notes: list[str]
+    share_read: Callable[[], float]
+
+
+@contextmanager
+def open_source(
+    path: PathLike, *, sheet: str | int | None = None, most_bytes: int = limits.MOST_SMALL_BYTES
+) -> Iterator[Source]:
+    """Open a file for one pass, so that pipes work. Faults of reading become InputError."""
+    name = os.fspath(path)
+    try:
+        with ExitStack() as stack:
+            raw = stack.enter_context(Path(os.path.expanduser(name)).open("rb"))  # noqa: PTH111
+            size = os.fstat(raw.fileno()).st_size
+            limits.check_bytes(name, size, most_bytes)
+            unpack = _by_content(raw, _PACKERS)
+            stream = stack.enter_context(unpack(raw)) if unpack else raw
+            if refused := _by_content(stream, _REFUSED):
+                raise InputError(f"{name} is {refused}.")
+            kind = _by_content(stream, _KINDS) or "text"
+            if kind != "text" and (unpack or not raw.seekable()):
+                raise InputError(f"{name} is a packed or piped {kind} file. Unpack it to a file first.")
+            if sheet is not None and kind != "workbook":
+                raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out `sheet=`.")
+
+            def share_read() -> float:
+                return max(raw.tell(), 1) / size if kind == "text" and size and raw.seekable() else 1.0
+
+            notes: list[str] = []
+            if kind == "workbook":
+                lines = workbook_lines(stream, name, sheet, notes)
+            elif kind == "text":
+                text = stack.enter_context(io.TextIOWrapper(stream, encoding="utf-8-sig"))
+                lines = _text_lines(text, name, most_bytes, share_read)
+            else:
+                lines = iter(())
+            yield Source(name, kind, stream, lines, notes, share_read)
+    except UnicodeDecodeError as error:
+        before = error.object[max(error.start - 30, 0) : error.start].decode("ascii", "ignore")
+        place = f"after {before!r}" if before else "at its start"
+        raise InputError(
+            f"{name} is not UTF-8 text: it has the byte 0x{error.object[error.start]:02x} {place}. "
+            "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
+        ) from error
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {name}. Check the name and the folder.") from error
+    except IsADirectoryError as error:
+        raise InputError(f"{name} is a folder. Give the file that holds the table.") from error
+    except PermissionError as error:
+        raise InputError(f"{name} may not be read. Check its permissions.") from error
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{name} is damaged or cut short ({error}). Copy or download it again.") from error
+    except MemoryError as error:
+        raise InputError(f"{name} does not fit in this machine's memory. Take a subset first.") from error
+
+
+def _by_content(stream: Any, choices: dict[bytes, Any]) -> Any:
+    start = stream.peek(512)[:512]
+    return next((choice for magic, choice in choices.items() if re.match(magic, start)), None)
+
+
+def _text_lines(text: io.TextIOBase, name: str, most: int, share_read: Callable[[], float]) -> Iterator[str]:
+    size = blanks = 0
+    next_check = min(_ENOUGH_TO_PROJECT, most)
+    while line := text.readline(limits.MOST_LINE_CHARACTERS):
+        size += len(line)
+        blanks += line.isspace()
+        if len(line) >= limits.MOST_LINE_CHARACTERS or blanks > _MOST_BLANK_LINES:
+            raise InputError(
+                f"{name} is past the limit of {limits.MOST_LINE_CHARACTERS:,} characters a line or "
+                f"{_MOST_BLANK_LINES:,} blank lines. Check that it is a table."
+            )
+        if size > next_check:
+            # The share of the packed file that gave this much text foretells the whole.
+            limits.check_bytes(name, size / min(share_read(), 1.0), most)
+            next_check += _ENOUGH_TO_PROJECT
+        yield line.removesuffix("\n")
+
+
+@contextmanager
+def open_text(path: PathLike) -> Iterator[Iterator[str]]:
+    """Give the lines with their ends, as the format libraries expect."""
+    with open_source(path, most_bytes=limits.MOST_BYTES) as source:
+        yield (line + "\n" for line in source.lines)

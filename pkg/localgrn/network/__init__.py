@@ -1,1 +1,0 @@
-"""The result: edges, storage and exports."""

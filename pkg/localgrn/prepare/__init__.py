@@ -1,0 +1,1 @@
+"""From a matrix to the Dataset that every method starts from."""

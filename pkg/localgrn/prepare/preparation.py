@@ -1,0 +1,311 @@
+"""From any matrix to the Dataset that every method starts from."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core import limits
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.errors import InputError, some
+from localgrn.core.groups import find_title
+from localgrn.core.limits import FEWEST_SAMPLES
+from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.io.expression.matrix import Matrix
+from localgrn.io.expression.reading import read_matrix
+from localgrn.io.gene_lists import match_genes
+from localgrn.io.sample_sheets import match_sheet
+from localgrn.io.tables import names
+from localgrn.prepare.blocks import Survey, View, content_ranks, survey
+from localgrn.prepare.design import Adjustment, Replicates, group_replicates, stray_words
+from localgrn.prepare.nulls import shuffle_within_batches
+from localgrn.prepare.recognition import ValueKind
+from localgrn.prepare.residuals import excess_variance
+from localgrn.prepare.structure import describe_structure
+from localgrn.prepare.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
+
+_LARGEST_VALUE = 1e100
+_FEWEST_IN_BAND, _MOST_BANDS = 20, 50
+
+
+def prepare(
+    x: Any,
+    options: RunOptions,
+    reading: ReadingOptions,
+    *,
+    keep_order: bool = False,
+    noiseless: bool = False,
+    admit: Callable[[Shape], object] = lambda shape: None,
+) -> Dataset:
+    """Read, check, order, transform, adjust and narrow a matrix. The input's order has no effect on any bit.
+
+    `keep_order` leaves genes and samples in the input's order, and `noiseless` fills in `Dataset.noiseless` where it
+    applies. `admit` sees the shape before the values are filled in, and may refuse it.
+    """
+    regulators = list(options.regulators) if isinstance(options.regulators, Iterator) else options.regulators
+    transform, adjust, replicates = options.transform, options.adjust, options.replicates
+    matrix = read_matrix(x, reading, regulators, options.samples)
+    if not matrix.genes:
+        raise InputError(f"{matrix.name} has no genes. Check the step that made it.")
+    _check_sample_count(matrix, len(matrix.samples))
+    notes = list(matrix.notes)
+    sources = _listed(regulators, matrix, "regulators", notes)
+    panel = _listed(options.genes, matrix, "genes asked for", notes)
+    sheet = _full_sheet(matrix, options.samples, notes)
+    wanted = [] if adjust is None else [adjust] if isinstance(adjust, str) else adjust
+    adjusted = sorted({find_title(sheet, title, "adjust") for title in wanted})
+    averaged = [] if replicates is None else [find_title(sheet, replicates, "replicates")]
+
+    view = _ordered(matrix, None if sheet is None else sheet[adjusted + averaged])
+    ids = [matrix.genes[i] for i in view.genes]
+    seen = survey(view)
+    _check_values(matrix, view, seen)
+    checksum = _checksum(ids, [matrix.samples[i] for i in view.samples], seen)
+    kind = choose_kind(transform, view, seen, ids)
+    empty = (seen.filled == 0) if kind is ValueKind.OTHER else (seen.totals == 0)
+    if empty.any():
+        notes.append(f"Left out the empty samples {some(matrix.samples[i] for i in view.samples[empty])}.")
+        view = view.of_samples(~empty)
+        _check_sample_count(matrix, len(view.samples))
+        seen = survey(view)
+    steps = _Steps(fit_transform(transform, kind, view, seen), options.seed)
+    notes += steps.transform.notes
+
+    sample_ids, positions = [matrix.samples[i] for i in view.samples], view.samples
+    batches: Ints = np.zeros(len(positions), np.int64)
+    if sheet is not None:
+        sheet = sheet.iloc[positions]
+        if adjusted:
+            steps.adjustment = Adjustment(sheet, adjusted)
+            batches = steps.adjustment.batches.codes
+            notes.append(steps.adjustment.note)
+        if averaged:
+            steps.replicates = found = group_replicates(sheet, averaged[0], batches)
+            sheet, batches, sample_ids = found.sheet, found.batches, list(found.sheet.index)
+            positions = np.array([positions[members].min() for members in found.groups.members()])
+            notes.append(found.note)
+
+    choice = _Choice(ids)
+    choice.drop_flat(seen.observed, seen.low, seen.high)
+    choice.drop(steps.transform.rare, TOO_RARE)
+    if panel is not None:
+        choice.drop(np.array([gene not in panel for gene in ids]), "not among the genes asked for")
+    if options.top_variable is not None:
+        notes += choice.keep_top(
+            steps.variability(view.of_genes(choice.kept), choice.ids()), options.top_variable, sources
+        )
+    limits.check_shape(matrix.name, len(choice.kept), len(sample_ids))
+    n_sources = len(choice.kept) if sources is None else len(sources.intersection(choice.ids()))
+    complete = bool((seen.observed[choice.kept] == len(view.samples)).all())
+    admit(Shape(len(choice.kept), len(sample_ids), max(n_sources, 1), complete))
+    values = steps.run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
+    if steps.adjustment or steps.replicates:
+        values = choice.drop_flattened(values)
+    choice.check_enough(matrix.name)
+    notes += describe_structure(values, sheet, adjusted + averaged, bool(averaged))
+
+    expected = None
+    if noiseless and steps.transform.kind is ValueKind.SPARSE_COUNTS and not (averaged or keep_order):
+        expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
+        batches = _in_depth_bands(batches, steps.transform.sizes)
+
+    data = Dataset(
+        values=values,
+        genes=choice.ids(),
+        samples=sample_ids,
+        positions=np.argsort(np.argsort(positions)),
+        batches=batches,
+        sheet=sheet,
+        transform=steps.transform.name,
+        dropped=dict(sorted(choice.dropped.items())),
+        notes=notes,
+        shape_read=(len(matrix.genes), len(matrix.samples)),
+        checksum=checksum,
+        noiseless=expected,
+        null_model=shuffle_within_batches,
+    )
+    data = _in_input_order(data, view.genes[choice.kept]) if keep_order else data
+    return data if sources is None else _with_regulators(data, sources)
+
+
+def _in_depth_bands(batches: Ints, sizes: Floats) -> Ints:
+    """Cut each batch into groups of samples with about the same depth."""
+    grouped = pd.Series(sizes).groupby(batches)
+    members = grouped.transform("size").to_numpy()
+    bands = np.clip(members // _FEWEST_IN_BAND, 1, _MOST_BANDS)
+    places = grouped.rank(method="first").to_numpy(np.int64) - 1
+    return np.asarray(pd.factorize(batches * _MOST_BANDS + places * bands // members)[0])
+
+
+@dataclass
+class _Steps:
+    """What happens to each gene's values, in order."""
+
+    transform: Transform
+    seed: int | None
+    adjustment: Adjustment | None = None
+    replicates: Replicates | None = None
+
+    def run(self, view: View, genes: list[str], samples: int) -> Floats:
+        values = np.empty((len(genes), samples))
+        for rows, block in view.blocks():
+            block = self._before_ranking(block, genes[rows])
+            values[rows] = rank_normal(block) if self.transform.name == "rank" else block
+        return values
+
+    def variability(self, view: View, genes: list[str]) -> Floats:
+        variances = np.empty(len(genes))
+        for rows, block in view.blocks():
+            if self.transform.kind is ValueKind.SPARSE_COUNTS:
+                variances[rows] = excess_variance(block, self.transform.sizes)
+            else:
+                variances[rows] = np.nanvar(self._before_ranking(block, genes[rows]), axis=1)
+        return variances
+
+    def _before_ranking(self, block: Floats, genes: list[str]) -> Floats:
+        block = self.transform.apply(block, genes, self.seed)
+        # Adjusting comes first, because one condition's replicates may lie in different batches.
+        block = self.adjustment.apply(block) if self.adjustment else block
+        return self.replicates.groups.means(block) if self.replicates else block
+
+
+class _Choice:
+    """The genes that are still in, and why each of the others is out."""
+
+    def __init__(self, ids: list[str]) -> None:
+        self._ids = ids
+        self.kept: Ints = np.arange(len(ids))
+        self.dropped: dict[str, str] = {}
+
+    def ids(self) -> list[str]:
+        return [self._ids[i] for i in self.kept]
+
+    def drop(self, out: Bools, reason: str) -> None:
+        """Drop the genes marked in `out`, which covers all genes."""
+        self.dropped.update((self._ids[i], reason) for i in self.kept[out[self.kept]])
+        self.kept = self.kept[~out[self.kept]]
+
+    def drop_flat(self, observed: Ints, low: Floats, high: Floats, when: str = "") -> None:
+        self.drop(observed == 0, "empty")
+        self.drop(high - low < 1 / _LARGEST_VALUE, "constant" + when)
+        self.drop(observed < FEWEST_SAMPLES, f"fewer than {FEWEST_SAMPLES} values{when}")
+
+    def drop_flattened(self, values: Floats) -> Floats:
+        """Drop the genes of which adjusting or averaging left nothing, and give the others' rows."""
+        before = self.kept
+        observed, (low, high) = np.zeros(len(self._ids), np.int64), np.zeros((2, len(self._ids)))
+        observed[before] = np.count_nonzero(~np.isnan(values), axis=1)
+        low[before], high[before] = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+        self.drop_flat(observed, low, high, " after adjusting or averaging")
+        return values if len(before) == len(self.kept) else values[np.isin(before, self.kept)]
+
+    def keep_top(self, variances: Floats, count: int, regulators: set[str] | None) -> list[str]:
+        out = np.zeros(len(self._ids), bool)
+        out[self.kept[np.argsort(-variances, kind="stable")[count:]]] = True
+        spared = out & np.array([gene in (regulators or ()) for gene in self._ids])
+        self.drop(out & ~spared, f"not among the {count:,} most variable")
+        return (
+            [f"Regulators kept beside the {count:,} most variable genes: {spared.sum():,}."]
+            if spared.any()
+            else []
+        )
+
+    def check_enough(self, name: str) -> None:
+        if len(self.kept) < 2:
+            reasons = pd.Series(self.dropped, dtype=object).value_counts()
+            told = some(f"{count:,} {reason}" for reason, count in reasons.items()) or "none"
+            cure = (
+                "Use `transform='none'` to keep rare genes." if TOO_RARE in reasons else "Check the values."
+            )
+            raise InputError(
+                f"{name} has {len(self.kept)} usable genes, and a network needs at least 2 "
+                f"(dropped: {told}). {cure}"
+            )
+
+
+def _check_sample_count(matrix: Matrix, count: int) -> None:
+    if count < FEWEST_SAMPLES:
+        raise InputError(
+            f"{matrix.name} has too few samples: {count}, where a network needs at least {FEWEST_SAMPLES}, "
+            f"and dozens to find much. Add samples or, if {some(matrix.genes, 3)} are the samples, "
+            "turn the table round with `genes_in=`."
+        )
+
+
+def _listed(source: Any, matrix: Matrix, what: str, notes: list[str]) -> set[str] | None:
+    if source is None:
+        return None
+    found, remarks = match_genes(source, matrix.genes, what, matrix.samples, matrix.notes)
+    notes += remarks
+    return found
+
+
+def _full_sheet(matrix: Matrix, samples: Any, notes: list[str]) -> pd.DataFrame | None:
+    """Join the user's sheet and the file's own. The user's wins where both have a column."""
+    if samples is None:
+        return matrix.sheet
+    sheet, remarks = match_sheet(samples, matrix.samples)
+    notes += remarks
+    strays = {title: odd for title, column in sheet.items() if (odd := stray_words(column))}
+    notes += [
+        f"The sheet's {title} is read as labels: among its numbers it has {odd}."
+        for title, odd in strays.items()
+    ]
+    if matrix.sheet is None:
+        return sheet
+    return pd.concat([sheet, matrix.sheet.drop(columns=sheet.columns, errors="ignore")], axis=1)
+
+
+def _ordered(matrix: Matrix, design: pd.DataFrame | None) -> View:
+    """Sort genes by id and samples by content. Identical samples go by their design, then their ids."""
+    view = View.of(matrix.values).of_genes(sorted(range(len(matrix.genes)), key=matrix.genes.__getitem__))
+    ties = [] if design is None else [column.astype(str).fillna("").tolist() for _, column in design.items()]
+    keys = list(zip(content_ranks(view).tolist(), *ties, matrix.samples, strict=True))
+    return view.of_samples(sorted(range(len(keys)), key=keys.__getitem__))
+
+
+def _check_values(matrix: Matrix, view: View, seen: Survey) -> None:
+    wild = np.flatnonzero((seen.high > _LARGEST_VALUE) | (seen.low < -_LARGEST_VALUE))
+    if len(wild):
+        row = view.of_genes(wild[:1]).dense()[0]
+        column = np.flatnonzero(np.abs(row) > _LARGEST_VALUE)[0]
+        raise InputError(
+            f"{matrix.name}: gene {matrix.genes[view.genes[wild[0]]]} is {row[column]:g} in sample "
+            f"{matrix.samples[view.samples[column]]}. Values cannot be infinite, as the log of 0 is, "
+            f"or beyond {_LARGEST_VALUE:g}. Correct them, or make them gaps (NaN, or `na=`)."
+        )
+
+
+def _checksum(genes: list[str], samples: list[str], seen: Survey) -> str:
+    # Numbers that only count the samples would change with their order.
+    ids = [genes, len(samples) if names.is_shuffled_numbering(samples) else samples]
+    return hashlib.sha256(json.dumps(ids).encode() + seen.checksum).hexdigest()
+
+
+def _in_input_order(data: Dataset, gene_positions: Ints) -> Dataset:
+    rows, columns = np.argsort(gene_positions), np.argsort(data.positions)
+    return replace(
+        data,
+        values=np.ascontiguousarray(data.values[np.ix_(rows, columns)]),
+        genes=[data.genes[i] for i in rows],
+        samples=[data.samples[i] for i in columns],
+        positions=np.arange(len(columns)),
+        batches=pd.factorize(data.batches[columns])[0],
+        sheet=None if data.sheet is None else data.sheet.iloc[columns],
+    )
+
+
+def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
+    rows = np.flatnonzero([gene in regulators for gene in data.genes])
+    lost = [f"{gene} ({data.dropped[gene]})" for gene in sorted(regulators) if gene in data.dropped]
+    if not len(rows):
+        raise InputError(
+            f"All the regulators were dropped: {some(lost)}. Choose regulators that vary in these data."
+        )
+    notes = [f"Regulators that were dropped: {some(lost)}."] if lost else []
+    return replace(data, regulators=rows, notes=data.notes + notes)

@@ -1,0 +1,37 @@
+"""A result's pairs as the table that users see."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.result import PATTERNS, Result
+from localgrn.engine.selection import Selection
+
+_LEADING = (
+    "source",
+    "target",
+    "score",
+    "q_value",
+    "sign",
+    "stability",
+    "pattern",
+    "n_samples",
+    "pearson_r",
+    "context",
+)
+
+
+def edge_table(result: Result, selection: Selection, places: Any = slice(None)) -> pd.DataFrame:
+    """A row for each of these places in the selection."""
+    rows, genes = selection.rows[places], pd.Index(result.data.genes)
+    pairs = replace(result.pairs, passed=None).take(rows)
+    table: dict[str, Any] = pairs.columns()
+    table |= {"source": genes.take(pairs.source), "target": genes.take(pairs.target)}
+    table |= {"q_value": selection.q_values[places], "sign": pairs.sign.astype(np.int64)}
+    if result.contexts is not None:
+        contexts = result.contexts.take(rows)
+        table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
+    order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
+    return pd.DataFrame({name: table[name] for name in order}, copy=False)

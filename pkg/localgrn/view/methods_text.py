@@ -1,0 +1,62 @@
+"""A methods paragraph that a user can adapt for a paper."""
+
+from localgrn.core.errors import counted
+from localgrn.core.method import Test
+from localgrn.core.papers import FDR_PAPER, LOUVAIN_PAPER
+from localgrn.core.result import Cut, Result
+
+
+def methods_text(
+    result: Result, cut: Cut, with_conditions: bool, with_modules: bool
+) -> tuple[str, list[str]]:
+    """The paragraph, and the papers that it cites by number."""
+    data, method, parameters = result.data, result.method, result.parameters
+    papers: list[str] = []
+
+    def cite(*cited: str) -> str:
+        papers.extend(cited)
+        return f" [{', '.join(str(papers.index(paper) + 1) for paper in cited)}]" if cited else ""
+
+    sentences = [
+        f"A network of {counted(len(data.genes), 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
+        f"with the method {method.title}{cite(*method.papers)}"
+        f"{', as published,' if method.published else ''} in localgrn {result.versions['localgrn']}."
+    ]
+    if data.transform != "none":
+        sentences.append(f"Values were first given the “{data.transform}” transform.")
+    if adjusted := parameters.get("adjust"):
+        sentences.append(
+            f"The effect of {adjusted if isinstance(adjusted, str) else ', '.join(adjusted)} was removed."
+        )
+    if replicates := parameters.get("replicates"):
+        sentences.append(f"Samples with the same {replicates} were averaged.")
+    if data.regulators is not None:
+        sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
+    if method.score:
+        sentences.append(f"The score is {method.score}.")
+    sentences.append(_cut(result, cut))
+    if cut.per_gene is not None:
+        sentences.append(f"An edge had to be among the {cut.per_gene:,} strongest of one of its genes.")
+    if result.contexts is not None:
+        trees = "the splits of the target's model tree or " if result.splits else ""
+        sentences.append(
+            f"Edges were called global, local or reversing by comparing slopes between groups of samples, given by "
+            f"{trees}a Gaussian mixture of the two genes."
+        )
+    if with_conditions:
+        sentences.append(
+            "Sample annotations were tested in each context by Fisher's one-sided test, at a false discovery rate "
+            f"of 0.05 for each edge{cite(FDR_PAPER)}."
+        )
+    if with_modules:
+        sentences.append(f"Modules are Louvain communities{cite(LOUVAIN_PAPER)} of the edges that are drawn.")
+    return " ".join(sentences), papers
+
+
+def _cut(result: Result, cut: Cut) -> str:
+    if cut.min_score is not None:
+        return f"Edges are the pairs with a score of at least {cut.min_score:.6g}."
+    if result.method.test is Test.FIXED:
+        return result.method.rule
+    how = "estimated from shuffled data" if result.null else "by Benjamini and Yekutieli's procedure"
+    return f"Edges were kept at a false discovery rate of {cut.fdr:g}, {how}."

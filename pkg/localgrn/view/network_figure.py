@@ -1,0 +1,55 @@
+"""A network's strongest part, as a figure."""
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
+
+from localgrn.view.layout import HEIGHT, WIDTH, Drawing
+from localgrn.view.palette import PATTERN_COLOURS, module_colour
+from localgrn.view.style import new_figure, plain
+
+_INCHES = 8.0
+_POINTS = 72 * _INCHES / WIDTH
+
+
+def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
+    figure = new_figure(_INCHES, _INCHES * HEIGHT / WIDTH + 0.6)
+    axes, genes, edges = figure.subplots(), drawing.genes, drawing.edges
+    places, radii = genes[["x", "y"]].to_numpy(), genes["radius"].to_numpy() * _POINTS
+    patterns = edges["pattern"].tolist() if "pattern" in edges else [""] * len(edges)
+    for (source, target), pattern, sign in zip(drawing.ends, patterns, edges["sign"], strict=True):
+        arrow = FancyArrowPatch(
+            places[source],
+            places[target],
+            arrowstyle="-|>" if directed else "-",
+            mutation_scale=7,
+            shrinkA=0,
+            shrinkB=radii[target],
+            linewidth=0.9,
+            linestyle="--" if sign < 0 else "-",
+            color=PATTERN_COLOURS.get(pattern, PATTERN_COLOURS["global"]),
+        )
+        axes.add_artist(arrow)
+    colours = [module_colour(module) for module in genes["module"]]
+    axes.scatter(
+        places[:, 0],
+        places[:, 1],
+        s=(2 * radii) ** 2,
+        c=colours,
+        edgecolors="#39424C",
+        linewidths=0.6,
+        zorder=2,
+    )
+    for gene in genes[genes["room"]].to_dict("records"):
+        axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), fontsize=7.5, ha="center")
+    keys = [
+        Line2D([], [], color=colour, label=name)
+        for name, colour in PATTERN_COLOURS.items()
+        if name in patterns
+    ]
+    keys.append(Line2D([], [], color=PATTERN_COLOURS["global"], linestyle="--", label="negative"))
+    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=9)
+    axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))
+    axes.set_axis_off()
+    axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
+    return figure

@@ -1,0 +1,130 @@
+"""What a run read, dropped and found, in sentences."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from localgrn.core.dataset import Dataset
+from localgrn.core.errors import counted, some
+from localgrn.core.method import Test
+from localgrn.core.result import GLOBAL, LOCAL, REVERSING, Cut, Result
+from localgrn.engine.selection import Selection
+
+WEAK_CORRELATION = 0.3
+FEW_SAMPLES = 30
+
+
+def what_was_read(data: Dataset) -> str:
+    genes, samples = data.shape_read
+    regulators = "" if data.regulators is None else f", with {counted(len(data.regulators), 'regulator')}"
+    return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}."
+
+
+def dropped_by_reason(data: Dataset) -> dict[str, list[str]]:
+    by_reason = defaultdict(list)
+    for gene, reason in data.dropped.items():
+        by_reason[reason].append(gene)
+    return by_reason
+
+
+def what_was_dropped(data: Dataset) -> list[str]:
+    return [
+        f"Dropped {counted(len(genes), 'gene')} ({reason}): {some(genes)}."
+        for reason, genes in dropped_by_reason(data).items()
+    ]
+
+
+def summarise(result: Result, cut: Cut, selection: Selection) -> list[str]:
+    data = result.data
+    lines = [what_was_read(data), *what_was_dropped(data), *data.notes, *result.notes]
+    rows = selection.edges
+    title, kind = result.method.title, "directed edge" if result.method.directed else "edge"
+    linked = len(np.union1d(result.pairs.source[rows], result.pairs.target[rows]))
+    found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
+    scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
+    lines.append(f"On {scope}, {title} found {found}{_criterion(result, cut)}")
+    if cut.keep_all:
+        lines.append(f"All {counted(len(selection.rows), 'scored pair')} are listed, with no cut.")
+    if not len(rows):
+        return lines + _why_empty(result, cut, selection)
+    return lines + _before_limit(result, cut, selection) + _patterns(result, selection)
+
+
+def _rounds(rounds: float) -> str:
+    return f"{rounds:{'.2g' if rounds < 10 else ',.0f'}} rounds of shuffles"
+
+
+def _criterion(result: Result, cut: Cut) -> str:
+    if cut.min_score is not None:
+        return f" with a score of at least {cut.min_score:.6g}."
+    if result.method.test is Test.FIXED:
+        return f". {result.method.rule}"
+    how = _rounds(result.null.rounds) if result.null else "Benjamini-Yekutieli"
+    return f" at a false discovery rate of {cut.fdr:g} ({how})."
+
+
+def _before_limit(result: Result, cut: Cut, selection: Selection) -> list[str]:
+    if cut.per_gene is None or (cut.min_score is not None and result.pairs.evidence is not None):
+        return []
+    scores, found = result.pairs.tested, int(selection.passed.sum())
+    weakest = scores[selection.edges].min()
+    unkept = int(result.others.at_least(np.array([weakest]))[0])
+    before = int((scores >= weakest).sum()) + unkept
+    if before == found:
+        return []
+    if unkept:  # They were counted in bins.
+        before = round(before, 3 - len(str(before)))
+    return [
+        f"{'About ' if unkept else ''}{before:,} pairs score that high. The limit of {cut.per_gene:,} partners for "
+        "each gene (`per_gene=`) kept the strongest."
+    ]
+
+
+def _patterns(result: Result, selection: Selection) -> list[str]:
+    if result.contexts is None:
+        return []
+    rows = selection.edges
+    pattern, weak = result.contexts.pattern[rows], np.abs(result.contexts.pearson_r[rows]) < WEAK_CORRELATION
+    return [
+        f"Patterns: {(pattern == GLOBAL).sum():,} global, {(pattern == LOCAL).sum():,} local (in some samples "
+        f"only), {(pattern == REVERSING).sum():,} reversing. Correlation would have missed {weak.sum():,} "
+        f"(|r| below {WEAK_CORRELATION})."
+    ]
+
+
+def unresolved(cut: Cut, selection: Selection) -> str | None:
+    """Why an fdr is finer than the shuffles can resolve, if it is."""
+    comparison = selection.comparison
+    if cut.min_score is not None or comparison is None or not comparison.unresolved(cut.fdr):
+        return None
+    return (
+        f"The {_rounds(comparison.rounds)} cannot resolve a false discovery rate of {cut.fdr:g}. "
+        f"The finest that they support is {_rounded_up(selection.q_values.min()):g}."
+    )
+
+
+def _rounded_up(value: float) -> float:
+    step = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return float(f"{math.ceil(value / step - 1e-9) * step:.2g}")
+
+
+def _why_empty(result: Result, cut: Cut, selection: Selection) -> list[str]:
+    if not len(selection.rows):
+        return [result.method.if_nothing_scored]
+    best = np.fmin.reduce(selection.q_values)
+    if message := unresolved(cut, selection):
+        lines = [f"{message} Cut at that rate."]
+    elif result.method.test is not Test.FIXED and cut.min_score is None:
+        lines = [f"No pair stood out from chance: the best q-value is {best:.2g}."]
+    else:
+        lines = [f"The best score is {result.pairs.score[0]:.6g}."]
+    if len(result.data.samples) < FEW_SAMPLES:
+        lines.append(
+            f"With only {len(result.data.samples)} samples, a pair must be almost perfectly related to pass."
+        )
+    lines.append(
+        "To find more, add samples, test fewer pairs (`regulators=`, `top_variable=`), or loosen `fdr=`. "
+        "`keep_all=True` lists every pair's score."
+    )
+    return lines
