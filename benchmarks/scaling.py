@@ -16,9 +16,11 @@ import localgrn as lg
 from common import QUIET, header, row, run_parts, seconds, warm_up
 from localgrn.methods.baselines.records import NATIVE_BASELINES
 
+BASELINES = [record.name for record in NATIVE_BASELINES]
+
 
 def method_named(name):
-    return partial(lg.baseline, measure=name) if name in NATIVE_BASELINES else getattr(lg, name)
+    return partial(lg.baseline, measure=name) if name in BASELINES else getattr(lg, name)
 
 
 def _measure(name, source, regulators, threads):
@@ -59,7 +61,7 @@ def tenfold(_):
     """With 100 regulators, so that ten times the genes is ten times the pairs."""
     shapes = ((400, 200), (4000, 200), (400, 2000), (400, 20_000))
     header("Seconds and peak MB", *(f"{samples:,} x {genes:,}" for genes, samples in shapes))
-    for name in ("infer", "regnet", "dbomm", *NATIVE_BASELINES):
+    for name in ("infer", "regnet", "dbomm", *BASELINES):
         row(name, *("{:.2f} s, {:.0f} MB".format(*measure(name, shape, 100)) for shape in shapes))
 
 

@@ -190,12 +190,10 @@ def test_the_commands_print_and_write(tmp_path):
     assert "treatment" in call("explain", "x", "y", *given, "-o", tmp_path / "why", "--figure-format", "svg")
     assert pd.read_csv(tmp_path / "why/membership.tsv", sep="\t")["sample"].tolist() == x.index.tolist()
     assert "treatment: drug" in (tmp_path / "why/scatter.svg").read_text()
-    with pytest.raises(lg.InputError, match="force="):
-        call("explain", "x", "y", "-o", tmp_path / "why")
+    assert "give --force" in call("explain", "x", "y", "-o", tmp_path / "why")
     assert "drug" in call("conditions", *given, "-o", tmp_path / "all.tsv")
     assert set(pd.read_csv(tmp_path / "all.tsv", sep="\t")["value"]) == {"drug", "control"}
-    with pytest.raises(lg.InputError, match="no sample sheet"):
-        call("conditions")
+    assert "no sample sheet" in call("conditions")
     call("report", *given, "--force")
     assert "treatment: drug" in (tmp_path / "out/report.html").read_text()
     assert "marker <= " in call("tree", "y", "--figure", tmp_path / "tree.svg")

@@ -16,7 +16,7 @@ def test_undirected_average_precision_on_dream4(shared, method, least):
     assert np.mean(precisions) >= least
 
 
-@pytest.mark.parametrize(("with_regulators", "least"), [(True, 0.0), (False, 0.0)])
+@pytest.mark.parametrize(("with_regulators", "least"), [(True, 0.80), (False, 0.61)])
 def test_infer_on_simulations(with_regulators, least):
     """Each floor is about 5% under the measured mean, and far above Pearson's."""
     ours, pearson = [], []
@@ -30,5 +30,4 @@ def test_infer_on_simulations(with_regulators, least):
         networks = lg.infer(made.expression, **options), lg.baseline(made.expression, "pearson", **options)
         for found, network in zip((ours, pearson), networks, strict=True):
             found.append(lg.evaluate(network, made.truth, directed=True).average_precision)
-    print(np.mean(ours), np.mean(pearson))
     assert np.mean(ours) >= max(least, 1.2 * np.mean(pearson))

@@ -125,8 +125,8 @@ def test_g1dbn_says_when_step_2_cannot_run(needs):
 def test_an_error_in_r_is_an_input_error_and_r_still_works(needs):
     needs("genenet")
     data = prepare(simulate(30, 20).expression)
-    with pytest.raises(InputError, match=r"GeneNet .* stopped on these 30 genes and 2 samples: \w"):
-        run_in_r("genenet", replace(data, values=data.values[:, :2]), {}, 0)[0]
+    with pytest.raises(InputError, match=r"GeneNet stopped on these 30 genes and 2 samples: \w"):
+        run_in_r("genenet", replace(data, values=data.values[:, :2], samples=data.samples[:2]), {}, 0)[0]
     assert len(run_in_r("genenet", data, {}, 0)[0].score) == 435
 
 

@@ -16,7 +16,7 @@ import numba.extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_COMPILED = ("kernels", "methods", "engine", "context")
+_COMPILED = ("kernels", "methods", "engine", "analysis/contexts")
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
