@@ -10,7 +10,7 @@
 \alias{as_igraph}
 \title{A gene network}
 \usage{
-summary.localgrn_network(object, ...)
+\method{summary}{localgrn_network}(object, ...)
 
 \method{as.data.frame}{localgrn_network}(x, row.names = NULL, optional = FALSE, ...)
 
@@ -18,7 +18,7 @@ candidates(network)
 
 score_matrix(network)
 
-as.matrix.localgrn_network(x, ...)
+\method{as.matrix}{localgrn_network}(x, ...)
 
 as_igraph(x, ...)
 }

@@ -10,7 +10,7 @@
 \method{predict}{localgrn_explanation}(object, newdata, given = NULL, ...)
 }
 \arguments{
-\item{object}{A result of \code{\link[=model_tree]{model_tree()}} or \code{\link[dplyr:explain]{dplyr::explain()}}.}
+\item{object}{A result of \code{\link[=model_tree]{model_tree()}} or \code{\link[=explain]{explain()}}.}
 
 \item{newdata}{Genes x samples. For a pair, a vector of the given gene's levels will do.}
 

@@ -2,7 +2,7 @@
 arguments <- commandArgs(trailingOnly = TRUE)
 checksums <- function() tools::md5sum(Sys.glob(file.path(arguments[1], c("NAMESPACE", "man/*"))))
 before <- checksums()
-roxygen2::roxygenise(arguments[1], load_code = "source")
+roxygen2::roxygenise(arguments[1])
 if ("--check" %in% arguments && !identical(checksums(), before)) {
   stop("The help pages were stale. Commit them as they are now.")
 }

@@ -61,6 +61,6 @@ test_that("the Python package is never asked for by its bare name", {
   expect_match(as_requirement(folder, "dask"), "^localgrn\\[dask\\] @ file:///.*/my%20%231$")
   declared <- grep("localgrn", reticulate::py_require()$packages, value = TRUE)
   expect_identical(declared, as_requirement(included_source()))
-  version <- readLines(file.path(included_source(), "pkg", "localgrn", "version.py"))
+  version <- readLines(file.path(included_source(), "pkg", "localgrn", "core", "version.py"))
   expect_match(version, format(utils::packageVersion("localgrn")), fixed = TRUE, all = FALSE)
 })
