@@ -67,7 +67,10 @@ def kinetic(n_genes, n_samples, seed, regulators=0.4, perturbation=0.15, error=0
     rng = np.random.default_rng(seed)
     wired = _wiring(rng, n_genes, round(regulators * n_genes), 2.1, hubs=True, loops=0.1)
     sources, targets = np.nonzero(wired)
-    threshold, steepness = rng.uniform(0.05, 1, (len(sources), 1)), rng.normal(2, 2, (len(sources), 1)).clip(1, 10)
+    threshold, steepness = (
+        rng.uniform(0.05, 1, (len(sources), 1)),
+        rng.normal(2, 2, (len(sources), 1)).clip(1, 10),
+    )
     effect = rng.choice([-1, 1], len(sources)) * rng.uniform(0.3, 1, len(sources))
     weights = np.zeros((n_genes, len(sources)))
     weights[targets, np.arange(len(sources))] = effect / np.sqrt(wired.sum(axis=0))[targets]

@@ -867,6 +867,7 @@ network.npz
         <param argument="--regulators" type="data" label="Regulators" help="Only these genes, such as the transcription factors, may be the source of an edge." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample. It is stored with the result." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--fdr" type="float" label="False discovery rate" help="The false discovery rate of the cut: the share of the edges that may be due to chance." value="0.05" min="0" max="1" />
+        <param argument="--direct" type="boolean" label="Direct edges only" help="List an edge only if the target's other regulators do not explain it away, and each pair once. Otherwise list every dependence, in both directions." truevalue="--direct" falsevalue="--no-direct" checked="true" />
         <expand macro="extras" />
         <section name="reading" title="Advanced: reading the table">
             <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
@@ -951,6 +952,7 @@ network.npz
     --samples samples_file
 #end if
 --fdr $fdr
+$direct
 #if $reading.genes_in
     --genes-in '$reading.genes_in'
 #end if

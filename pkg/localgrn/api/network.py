@@ -490,17 +490,19 @@ class Network:
 
 
 def _network(result: "Result", cut: "Cut") -> Network:
-    from localgrn.engine.selection import select_pairs
+    from localgrn.engine.selection import narrowed, select_pairs
 
-    return Network(result, cut, select_pairs(result, cut))
+    return Network(result, cut, narrowed(result, cut, select_pairs(result, cut)))
 
 
 def cut_result(result: "Result", cut: "Cut", n_threads: int | None = None) -> Network:
     """Pick a result's edges, and find the contexts that they still lack."""
     from localgrn.analysis.contexts.labels import with_contexts
+    from localgrn.engine.selection import narrowed, select_pairs
 
-    selection = _network(result, cut).selection
-    return Network(with_contexts(result, cut, selection, n_threads), cut, selection)
+    selection = select_pairs(result, cut)
+    result = with_contexts(result, cut, selection, n_threads)
+    return Network(result, cut, narrowed(result, cut, selection))
 
 
 @verb(command=None, r_name="load_network")

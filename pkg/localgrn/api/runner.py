@@ -44,7 +44,8 @@ def run_method(
     versions = _versions() | scorer.requirements()
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
-    cut = Cut(options.fdr, None if options.keep_all else options.per_gene or None, options.keep_all)
+    per_gene = None if options.keep_all else options.per_gene or None
+    cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
     progress = Progress(options.progress)
 
     def plan_for(shape: Shape) -> Plan:

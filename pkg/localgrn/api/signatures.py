@@ -431,6 +431,7 @@ def infer(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    direct: bool = True,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -492,6 +493,9 @@ def infer(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    direct : bool
+        List an edge only if the target's other regulators do not explain it away, and each pair once.
+        Otherwise list every dependence, in both directions.
 
     Returns
     -------

@@ -69,7 +69,8 @@ class Verb:
             option.name: option
             for option in (*[_SELF] * self.is_method, *options_of(self.function), *self.more_options)
         }
-        return {name: options[name] for name in (*self.leading, *options)}
+        in_order = sorted(options, key=lambda name: options[name].trailing)
+        return {name: options[name] for name in (*self.leading, *in_order)}
 
     def call(self, given: Mapping[str, Any]) -> Any:
         """Check the values that the user gave, gather those of each group, and call the function."""

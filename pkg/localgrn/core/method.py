@@ -40,6 +40,8 @@ class MethodRecord:
     papers: tuple[str, ...] = ()
     directed: bool = False
     """It scores a pair in each direction."""
+    direct: bool = False
+    """Its cut keeps only `Pairs.direct`."""
     signed: bool = True
     """It gives the edges' signs. Otherwise they are those of the correlations."""
     contexts: bool = False

@@ -66,6 +66,8 @@ class Option:
     """Where Galaxy's form has it: "" at the top, None nowhere."""
     only_if_given: bool = False
     """Stating the default is not the same as leaving it out."""
+    trailing: bool = False
+    """It comes after the verb's other options, since R's callers may give those by position."""
     shell_name: str | None = ""
     """Empty: the option's own name. None: the shell does not offer it."""
 

@@ -24,6 +24,11 @@ class Pairs(Table):
     q_value: Floats | None = None
     passed: Bools | None = None
     """These two are for the methods that have their own test."""
+    probability: Floats | None = None
+    """That the two genes are linked directly."""
+    direct: Bools | None = None
+    """The pair is not explained away, and this is its likelier direction."""
+    known_direction: Bools | None = None
     extra: Mapping[str, Array] = field(default_factory=dict)
     """Further columns of the edge table. They are shown, and nothing rests on them."""
 
@@ -61,18 +66,27 @@ def strongest_first(pairs: Pairs) -> Ints:
     return order
 
 
-def depths(sources: Ints, targets: Ints) -> Ints:
-    """Each pair's best place, from 1, among the pairs of either of its genes. Pairs come strongest first.
+def depths(sources: Ints, targets: Ints, directed: bool = False) -> Ints:
+    """Each pair's best place, from 1, among the partners of either of its genes. Pairs come strongest first.
 
-    "The k strongest of each gene" are the pairs with a depth of at most k.
+    "The k strongest of each gene" are the pairs with a depth of at most k. If pairs are `directed`, the weaker
+    direction adds no partner.
     """
     genes = np.column_stack([sources, targets]).ravel()
-    counts = np.bincount(genes)
+    counts, is_new = np.bincount(genes), np.ones(len(sources), np.int32)
+    if directed:
+        either_way = np.minimum(sources, targets).astype(np.int64) * len(counts) + np.maximum(
+            sources, targets
+        )
+        by_pair = np.argsort(either_way)
+        twice = np.flatnonzero(np.diff(either_way[by_pair]) == 0)
+        is_new[np.maximum(by_pair[twice], by_pair[twice + 1])] = 0
     by_gene = np.argsort(
         genes.astype(np.min_scalar_type(len(counts))), kind="stable"
     )  # 16 bits sort by radix.
+    so_far = np.concatenate([[0], np.cumsum(is_new[by_gene // 2])])
     places = np.empty(len(genes), np.int32)
-    places[by_gene] = np.arange(1, len(genes) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
+    places[by_gene] = so_far[1:] - np.repeat(so_far[np.cumsum(counts) - counts], counts)
     return np.minimum(places[0::2], places[1::2])
 
 

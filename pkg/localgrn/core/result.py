@@ -1,5 +1,6 @@
 """What a run found, and the cut that picks its edges. Plain data: `Network` gives it behaviour."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -84,3 +85,9 @@ class Cut:
     keep_all: bool = False
     min_score: float | None = None
     """When given, it takes the place of the test."""
+    direct: bool = False
+    genes: Sequence[str] = ()
+    patterns: Sequence[str] = ()
+    """If any are given, an edge must have one of these genes, and one of these patterns."""
+    sign: int = 0
+    top: int | None = None

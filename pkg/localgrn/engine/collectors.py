@@ -8,34 +8,45 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Splits
 from localgrn.engine.strongest import LOWEST, N_BINS, Strongest, as_counts, histogram_of, key_of
-from localgrn.methods.base import Method, Scores
+from localgrn.methods.base import MapTasks, Method, Scores
 
 EXACT_TAIL = 100_000
 
 
 class RealScores:
-    def __init__(self, n_genes: int, per_gene: int | None) -> None:
-        self._n_genes, self._per_gene = n_genes, per_gene
-        self._strongest = Strongest(n_genes, per_gene, rounded=True)
+    def __init__(self, n_genes: int, per_gene: int | None, directed: bool) -> None:
+        # A partner may take two places, one for each direction.
+        self._n_genes, self._places = n_genes, per_gene and per_gene * (1 + directed)
+        self._n_pairs = (n_genes - 1) * (1 + directed)
+        self._strongest = self._new_strongest(rounded=True)
         self._histogram = np.zeros(N_BINS, np.int64)
         self._untiled: list[Scores] = []
         self.floors = self._strongest.floors
 
+    def _new_strongest(self, rounded: bool) -> Strongest:
+        limited = self._places is not None and self._places < self._n_pairs
+        return Strongest(self._n_genes, self._places if limited else None, rounded)
+
     def add(self, scores: Scores) -> Scores:
         """A tile's scores are final, so only the strongest stay. Any others wait for `combine`."""
+        if scores.histogram is not None:
+            np.add.at(self._histogram, scores.histogram.bins, scores.histogram.counts)
         if scores.histogram is None or scores.pairs is None:
-            self._untiled.append(scores)
+            self._untiled.append(replace(scores, histogram=None))
             return scores
-        np.add.at(self._histogram, scores.histogram.bins, scores.histogram.counts)
         return replace(scores, pairs=self._strongest.add(scores.pairs))
 
-    def combined(self, method: Method) -> tuple[Pairs, Ints, Splits | None]:
+    def combined(self, method: Method, map_tasks: MapTasks) -> tuple[Pairs, Ints, Splits | None]:
         """At least each gene's strongest pairs, a histogram of all that is tested, and the trees' splits."""
         if not self._untiled:
-            return Pairs.join(method.combine(Scores(self._strongest.drain()))), self._histogram, None
+            return (
+                Pairs.join(method.combine(Scores(self._strongest.drain()), map_tasks)),
+                self._histogram,
+                None,
+            )
         scores, self._untiled = Scores.join(self._untiled), []
-        strongest = Strongest(self._n_genes, self._per_gene, rounded=False)
-        for pairs in method.combine(scores):
+        strongest = self._new_strongest(rounded=False)
+        for pairs in method.combine(scores, map_tasks):
             self._histogram += histogram_of(pairs.tested)
             strongest.add(pairs)
         return strongest.drain(), self._histogram, scores.splits

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +12,10 @@ from localgrn.core.pairs import count_pairs
 from localgrn.core.table import Table
 from localgrn.engine.strongest import histogram_of, sparse, thin
 from localgrn.kernels.keyed_random import keys_of, mix
-from localgrn.methods.base import Block, Method, Scores, Tile
+from localgrn.methods.base import Block, Method, Scores, Shortlisted, Tile
 
 BLOCK_SECONDS, _LONGEST_BLOCK = 0.02, 0.3
-_MOST_TILE_SIDE, _MOST_TARGETS = 512, 32
+_MOST_TILE_SIDE = 512
 _SHUFFLED_SOURCES, _MOST_SHUFFLED = 256, 96
 
 
@@ -23,7 +23,7 @@ def _targets_at_once(method: Method) -> int:
     """Enough for a block's start-up to be small, as long as Ctrl-C stays quick."""
     seconds = method.pair_seconds * len(method.sources)
     amortising = min(20 * method.setup_share, _LONGEST_BLOCK / seconds)
-    return min(math.ceil(max(BLOCK_SECONDS / seconds, amortising)), _MOST_TARGETS)
+    return min(math.ceil(max(BLOCK_SECONDS / seconds, amortising)), method.most_targets)
 
 
 class Work(ABC):
@@ -39,6 +39,8 @@ class Work(ABC):
 
     def _score(self, block: Block, floors: Ints) -> Scores:
         scored = self.method.score(block)
+        if isinstance(scored, Shortlisted):
+            return replace(scored.scores, histogram=sparse(histogram_of(scored.others.ravel().astype(float))))
         return thin(scored, block, floors) if isinstance(scored, Tile) else scored
 
     def do(self, start: int, stop: int, floors: Ints) -> Scores:

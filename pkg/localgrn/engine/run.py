@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
@@ -38,13 +40,21 @@ class Outcome(NamedTuple):
     splits: Splits | None = None
 
 
-def keep_strongest(pairs: Pairs, histogram: Ints, per_gene: int | None) -> Outcome:
+def keep_strongest(pairs: Pairs, histogram: Ints, per_gene: int | None, directed: bool) -> Outcome:
     """Sort the pairs, and leave out those beyond `per_gene`. The histogram is that of all that was tested."""
     order = strongest_first(pairs)
-    depth = depths(pairs.source[order], pairs.target[order])
+    depth = depths(pairs.source[order], pairs.target[order], directed)
     within = slice(None) if per_gene is None else depth <= per_gene
     kept = pairs.take(order[within])
     return Outcome(kept, depth[within], as_counts(histogram - histogram_of(kept.tested)))
+
+
+def _no_surer_than_tested(pairs: Pairs, null: NullDistribution | None) -> Pairs:
+    """A link cannot be likelier to be direct than to be there at all."""
+    if pairs.probability is None or null is None:
+        return pairs
+    ceilings = 1 - Comparison(pairs.tested, null).q_values()
+    return replace(pairs, probability=np.minimum(pairs.probability, ceilings))
 
 
 @dataclass
@@ -60,8 +70,9 @@ class Engine:
     ) -> Outcome:
         if isinstance(method, External):
             pairs = method.run()
-            return keep_strongest(pairs, histogram_of(pairs.tested), cut.per_gene)
+            return keep_strongest(pairs, histogram_of(pairs.tested), cut.per_gene, record.directed)
         assert isinstance(method, Method)
+        method.per_gene = cut.per_gene
         real = RealWork(method, record.directed)
         shuffled = ShuffledWork(real, data, seed) if record.test is Test.SHUFFLES else None
         with ExitStack() as stack:
@@ -70,7 +81,7 @@ class Engine:
 
                 works: list[Work] = [real] if shuffled is None else [real, shuffled]
                 self._cluster = stack.enter_context(cluster(self.client, works, self.progress))
-            collected = RealScores(method.n_genes, cut.per_gene)
+            collected = RealScores(method.n_genes, cut.per_gene, record.directed)
             forecast = f"Expect about {{}} and {memory(plan.size)} of memory."
             if shuffled:
                 forecast += (
@@ -78,11 +89,11 @@ class Engine:
                 )
             with self.progress.stage("Scoring", real.n_units, forecast) as stage:
                 self._collect(real, 0, real.n_units, collected, stage)
-            pairs, histogram, splits = collected.combined(method)
-            outcome = keep_strongest(pairs, histogram, cut.per_gene)
+            pairs, histogram, splits = collected.combined(method, self.threads.map)
+            outcome = keep_strongest(pairs, histogram, cut.per_gene, record.directed)
             del pairs
             null = None if shuffled is None else self._shuffle(shuffled, real, outcome.pairs.tested, cut.fdr)
-        return outcome._replace(null=null, splits=splits)
+        return outcome._replace(pairs=_no_surer_than_tested(outcome.pairs, null), null=null, splits=splits)
 
     def _shuffle(self, work: ShuffledWork, real: RealWork, evidence: Floats, fdr: float) -> NullDistribution:
         affordable = max(SHUFFLE_SECONDS, 2 * real.unit_seconds * real.n_units) / work.unit_seconds

@@ -148,8 +148,7 @@ class Strongest:
         """Unless the scores are `rounded` already, a key cannot settle their ties, so all of those are held."""
         self.floors = np.full(n_genes, LOWEST)
         """The key of each gene's weakest kept pair. It only rises, so a stale copy is safe to thin by."""
-        limited = per_gene is not None and per_gene < n_genes - 1
-        self._heaps = np.full((n_genes, per_gene or 0), LOWEST) if limited else None
+        self._heaps = None if per_gene is None else np.full((n_genes, per_gene), LOWEST)
         self._slack = 0 if rounded else _PARTNER
         self._parts: list[Pairs] = []
         self._held = 0

@@ -18,7 +18,7 @@ from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Cut, EdgeContexts, NullDistribution, Result, Splits
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
 _DATA_ARRAYS = ("values", "positions", "batches", "regulators")
 _DATA_FIELDS = ("genes", "samples", "transform", "dropped", "notes", "shape_read", "checksum")

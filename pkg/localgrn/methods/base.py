@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -90,6 +90,18 @@ class Scores:
         )
 
 
+class Shortlisted(NamedTuple):
+    """The results of a block in which only some pairs were scored in full."""
+
+    scores: Scores
+    others: Floats
+    """Targets x sources: a rough value of what is tested, and NaN for the pairs in `scores`."""
+
+
+MapTasks = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""Like `map`, on the run's threads."""
+
+
 class Cost(NamedTuple):
     pair_seconds: float
     """A rough time for one pair on one core. It sizes the blocks too, so a change of it moves the q-values."""
@@ -134,16 +146,24 @@ class Method(Scorer):
 
     setup_share = 0.0
     """What starting a block costs, as a share of one target's work."""
+    most_targets = 32
+    """In one block, if it goes `by_target`."""
     details_type: type[Table] = Table
+    per_gene: int | None = None
+    """How many partners of each gene the run keeps. The engine sets it."""
+
+    def n_listed(self, fewest: int) -> int:
+        """How many sources of each target must be scored in full."""
+        return min(max(self.per_gene or self.n_genes, fewest), len(self.sources))
 
     @abstractmethod
-    def score(self, block: Block) -> Tile | Scores: ...
+    def score(self, block: Block) -> Tile | Scores | Shortlisted: ...
 
     def null_method(self) -> "Method":
         """The method whose scores on shuffled data make the null distribution."""
         return self
 
-    def combine(self, scores: Scores) -> Iterator[Pairs]:
+    def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         """The step that needs all blocks. Give many pairs in parts, so that only the strongest are held."""
         assert scores.pairs is not None
         yield scores.pairs

@@ -20,14 +20,19 @@ _LEADING = (
     "n_samples",
     "pearson_r",
     "context",
+    "evidence",
+    "probability",
+    "direction",
 )
 
 
 def edge_table(result: Result, selection: Selection, places: Any = slice(None)) -> pd.DataFrame:
     """A row for each of these places in the selection."""
     rows, genes = selection.rows[places], pd.Index(result.data.genes)
-    pairs = replace(result.pairs, passed=None).take(rows)
+    pairs = replace(result.pairs, passed=None, direct=None).take(rows)
     table: dict[str, Any] = pairs.columns()
+    if (known := table.pop("known_direction", None)) is not None:
+        table["direction"] = pd.Index(["guess", "known"]).take(known.astype(np.int8))
     table |= {"source": genes.take(pairs.source), "target": genes.take(pairs.target)}
     table |= {"q_value": selection.q_values[places], "sign": pairs.sign.astype(np.int64)}
     if result.contexts is not None:

@@ -403,6 +403,8 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
+#' @param direct List an edge only if the target's other regulators do not explain it away, and each pair
+#'   once. Otherwise list every dependence, in both directions.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -412,7 +414,7 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   transform = "auto", samples = NULL, adjust = NULL, replicates = NULL,
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
-                  sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL) {
+                  sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, direct = TRUE) {
   call_verb("infer", supplied())
 }
 

@@ -11,7 +11,7 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
 from localgrn.kernels.jit import helper, kernel
-from localgrn.methods.base import Block, Cost, Method, Scores, Tile, fewest_shared
+from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Tile, fewest_shared
 from localgrn.methods.dbomm import em
 from localgrn.methods.dbomm.em import Settings, converge, expect, n_parameters, take_shared
 from localgrn.methods.dbomm.merging import MOST_MERGED, merge_samples, new_clusters
@@ -75,8 +75,8 @@ class PublishedDbomm(Method):
         )
         return Tile(scores)
 
-    def combine(self, scores: Scores) -> Iterator[Pairs]:
-        return (replace(pairs, passed=pairs.score > 0) for pairs in super().combine(scores))
+    def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
+        return (replace(pairs, passed=pairs.score > 0) for pairs in super().combine(scores, map_tasks))
 
 
 def _class_limits(ordered: Floats, classes: int) -> Floats | None:

@@ -66,11 +66,16 @@ class Dbomm(Method):
         return Cost(1e-6 + 2e-8 * shape.n_samples)
 
     def score(self, block: Block) -> Tile:
-        scores, (broken, kept, has_ties) = block.blank(), self.scores.target
+        return Tile(self.score_listed(block, np.tile(block.sources, (len(block.targets), 1))))
+
+    def score_listed(self, block: Block, listed: Ints) -> Floats:
+        """Score each target against the genes in its own row of `listed`, up to its limit."""
+        scores, (broken, kept, has_ties) = np.full(listed.shape, np.nan), self.scores.target
         _score_pairs(
             NormalScores(block.of_targets(broken), block.of_targets(kept), has_ties[block.targets]),
-            NormalScores._make(table[block.sources] for table in self.scores.source),
-            block.limits,
+            self.scores.source,
+            listed,
+            np.minimum(block.limits, listed.shape[1]),
             self.complete,
             fewest_shared(self.n_samples),
             self.penalised,
@@ -79,13 +84,14 @@ class Dbomm(Method):
             new_mixtures(3),
             scores,
         )
-        return Tile(scores)
+        return scores
 
 
 @kernel
 def _score_pairs(
     targets: NormalScores,
     sources: NormalScores,
+    listed: Ints,
     limits: Ints,
     complete: bool,
     fewest: int,
@@ -96,7 +102,8 @@ def _score_pairs(
     scores: Floats,
 ) -> None:
     for target in range(len(limits)):
-        for source in range(limits[target]):
+        for place in range(limits[target]):
+            source = listed[target, place]
             n = take_shared(sources.ties_broken[source], targets.ties_broken[target], complete, work)
             if n < fewest:
                 continue
@@ -108,4 +115,4 @@ def _score_pairs(
                 joint, apart = fit_gaussian(work, n, mixtures[BEST], settings.ridge)
                 if components == 1 or 2 * (joint - apart - ratio) > (1 - extra) * math.log(n):
                     ratio, extra = joint - apart, 1
-            scores[target, source] = 2 * ratio - extra * math.log(n) if penalised else ratio
+            scores[target, place] = 2 * ratio - extra * math.log(n) if penalised else ratio

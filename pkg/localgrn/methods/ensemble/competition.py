@@ -5,70 +5,181 @@ than apart, while two targets say the same about their regulator. Loops of three
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.core.arrays import Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Views
-from localgrn.methods.ensemble.rows import chunks
+from localgrn.methods.base import MapTasks
+from localgrn.methods.ensemble.rows import chunks, pick
+from localgrn.methods.ensemble.subsets import inclusion_log_odds, log_likelihoods
+from localgrn.methods.ensemble.whitening import unit_rows
 
 CANDIDATES = 8
-"""All 2 ** CANDIDATES sets of them are weighed."""
+"""All 2 ** CANDIDATES subsets of them are weighed."""
 EXPECTED_REGULATORS = 2
-TRUSTED_SAMPLES = 50
-"""The linear model is only roughly true, so more samples than this must not make it more certain."""
-UNSHARED_VARIANCE = 0.02
-ROUNDS = 12
-_RULED_OUT = -1000.0
+TRUSTED_SAMPLES, TRUSTED_WHITENED = 100, 200
+"""The models are only roughly true, so no number of samples may make them more certain than this many would."""
+_LINE, _BEND = 1.0, 0.02
+"""The prior variances of a candidate's slope, and of its departure from a line."""
+_UNSHARED_VARIANCE = 0.005
+_ROUNDS = 8
+_RULED_OUT = -40.0
 
 
-def unexplained_shares(correlations: Floats) -> Floats:
-    """The variance that each set of the other genes leaves of the last one. Bit k of a set's number is gene k."""
-    left = correlations[:, None]
-    while left.shape[-1] > 1:
-        rest = left[..., 1:, 1:]
-        left = np.concatenate(
-            [rest, rest - left[..., 1:, :1] * (left[..., :1, 1:] / left[..., :1, :1])], axis=1
-        )
-    return left[..., 0, 0]
+class Outcome(NamedTuple):
+    """Targets x candidates, unless it says otherwise."""
+
+    inclusion: Floats
+    """The probability that the candidate is in the target's model."""
+    kept: Floats
+    """The log of the share of its r squared that the other regulators leave it, at most 0."""
+    fits: Floats
+    """Targets x subsets: their log likelihoods."""
+    correlations: Floats
+    """For each target: those of its candidates, and last itself."""
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    probability: Floats = np.exp(-np.logaddexp(0, -log_odds))
+    return probability
+
+
+def _bends(units: Floats) -> Floats:
+    """What a sigmoid of each gene adds to the gene itself."""
+    bent = unit_rows(np.tanh(units * np.float32(math.sqrt(units.shape[1]))))
+    return unit_rows(bent - units * np.einsum("gs,gs->g", bent, units)[:, None])
+
+
+def _correlations(rows: Floats) -> Floats:
+    products = (rows @ rows.transpose(0, 2, 1)).astype(np.float64)
+    return np.asarray((1 - _UNSHARED_VARIANCE) * products + _UNSHARED_VARIANCE * np.eye(rows.shape[1]))
+
+
+def _trusted(n_samples: int, most: int) -> float:
+    return 1 / (1 / n_samples + 1 / most)
 
 
 class Competition:
-    """Each table is targets x candidates."""
+    """Each table is targets x candidates, and each view has unit rows."""
 
-    def __init__(self, sources: Ints, places: Ints, shares: Floats) -> None:
-        """`places` are the candidates' among `sources`, and `shares` their part of the target's total merit."""
-        self._genes, (n_genes, count) = sources[places], places.shape
+    def __init__(
+        self, genes: Ints, shares: Floats, n_sources: int, one_way: bool, map_tasks: MapTasks
+    ) -> None:
+        """`shares` are the candidates' parts of their target's scores. With `one_way`, an edge excludes its reverse."""
+        self.genes, self._n_sources, self._map = genes, n_sources, map_tasks
         self._priors = np.log(
-            EXPECTED_REGULATORS * shares, out=np.full(shares.shape, _RULED_OUT), where=shares > 0
+            EXPECTED_REGULATORS * shares, out=np.full(genes.shape, _RULED_OUT), where=shares > 0
         )
-        self._members = ((np.arange(1 << count)[:, None] >> np.arange(count)) & 1).astype(np.float64)
-        is_reverse = self._genes[self._genes] == np.arange(n_genes)[:, None, None]
-        self._has_reverse = is_reverse.any(axis=2)
-        self._reverse = self._genes * count + is_reverse.argmax(axis=2)
+        is_reverse = (genes[genes] == np.arange(len(genes))[:, None, None]) & (shares > 0)[genes]
+        self._has_reverse = is_reverse.any(axis=2) & one_way
+        self._reverse = genes * genes.shape[1] + is_reverse.argmax(axis=2)
 
-    def probabilities(self, units: Views[Floats]) -> Floats:
-        """That each candidate is one of the target's regulators, by belief propagation. `units` have length 1."""
-        fits, messages = self._fits(units), np.zeros_like(self._priors)
-        for _ in range(ROUNDS):
-            rivals = np.logaddexp(0, (self._priors + messages).ravel()[self._reverse])
-            priors = self._priors - rivals * self._has_reverse
-            weights = priors @ self._members.T
-            weights += fits
-            weights -= weights.max(axis=1, keepdims=True)
-            np.exp(weights, out=weights)
-            inside, outside = (weights @ sets + 1e-150 for sets in (self._members, 1 - self._members))
-            messages += (np.log(inside / outside) - priors - messages) / 2  # Whole steps would oscillate.
-        probabilities: Floats = inside / (inside + outside)
-        return probabilities
+    def with_bends(self, view: Views[Floats]) -> Outcome:
+        terms = np.stack([view.source, _bends(view.source)], axis=1)
+        return self._compete(terms, view.target, TRUSTED_SAMPLES, (_LINE, _BEND))
 
-    def _fits(self, units: Views[Floats]) -> Floats:
-        """Targets x sets of candidates: the log evidence of the linear model, by the BIC."""
-        (n_genes, n_samples), size = units.target.shape, self._genes.shape[1] + 1
-        fits = np.empty((n_genes, len(self._members)))
-        for targets in chunks(n_genes, size * max(n_samples, len(self._members))):
-            rows = np.concatenate([units.source[self._genes[targets]], units.target[targets, None]], axis=1)
-            correlations = (1 - UNSHARED_VARIANCE) * (rows @ rows.transpose(0, 2, 1))
-            fits[targets] = unexplained_shares(correlations + UNSHARED_VARIANCE * np.eye(size))
-        n = min(n_samples, TRUSTED_SAMPLES)
-        return np.asarray(-(n * np.log(fits) + math.log(n) * self._members.sum(axis=1)) / 2)
+    def with_lines(self, view: Views[Floats]) -> Outcome:
+        return self._compete(view.source[:, None], view.target, TRUSTED_WHITENED, (_LINE,))
+
+    def _compete(self, terms: Floats, targets: Floats, trusted: int, variances: tuple[float, ...]) -> Outcome:
+        n_genes, n_samples = targets.shape
+
+        def fit(rows: slice) -> tuple[Floats, Floats]:
+            candidates = terms[self.genes[rows]].reshape(rows.stop - rows.start, -1, n_samples)
+            among = _correlations(np.concatenate([candidates, targets[rows, None]], axis=1))
+            lines = among[:, :: len(variances), :: len(variances)].copy()
+            return log_likelihoods(among, _trusted(n_samples, trusted), variances), lines
+
+        parts = self._map(fit, chunks(n_genes, (len(variances) * CANDIDATES + 1) * n_samples))
+        fits, correlations = map(np.concatenate, zip(*parts, strict=True))
+        inclusion = self._propagate(fits)
+        return Outcome(inclusion, _kept_shares(correlations, inclusion, n_samples), fits, correlations)
+
+    def _propagate(self, fits: Floats) -> Floats:
+        """Belief propagation. A source's prior follows the number of other targets that it wins."""
+        likelihoods = np.exp(fits - fits.max(axis=1, keepdims=True))
+        own, messages = self._priors, np.zeros(self.genes.shape)
+        for _ in range(_ROUNDS):
+            priors = own - np.logaddexp(0, (own + messages).ravel()[self._reverse]) * self._has_reverse
+            log_odds = inclusion_log_odds(likelihoods, np.maximum(priors, _RULED_OUT))
+            messages += (
+                log_odds - np.maximum(priors, _RULED_OUT) - messages
+            ) / 2  # Whole steps would oscillate.
+            inclusion = sigmoid(log_odds) * (self._priors > _RULED_OUT)
+            own = self._priors + np.log(self._n_sources * self.share_of_edges(self.genes, inclusion))
+        return inclusion
+
+    def share_of_edges(self, genes: Ints, inclusion: Floats) -> Floats:
+        """The share of all other edges that start at each of `genes`, with one more for every source."""
+        won = np.bincount(genes.ravel(), inclusion.ravel())
+        shares: Floats = (1 + won[genes] - inclusion) / (self._n_sources + won.sum())
+        return shares
+
+    def with_magnitudes(self, normal: Views[Floats], lines: Outcome, flipping: Bools) -> Floats:
+        """The probability that each `flipping` candidate is needed to explain how far the target leaves its median.
+
+        Its rivals are the other candidates' magnitudes, and that of the target's linear model.
+        """
+        inclusion, (count, n_samples) = (
+            np.zeros(self.genes.shape),
+            (self.genes.shape[1], normal.target.shape[1]),
+        )
+        wanted = np.flatnonzero(flipping.any(axis=1))
+        magnitudes = normal.map(lambda view: unit_rows(np.abs(view)))
+
+        def fit(rows: slice) -> Floats:
+            targets = wanted[rows]
+            among, genes = lines.correlations[targets], self.genes[targets]
+            slopes = np.linalg.solve(among[:, :-1, :-1] + 0.05 * np.eye(count), among[:, :-1, -1:])
+            fitted = unit_rows(
+                np.abs(np.einsum("tc,tcs->ts", slopes[..., 0].astype(np.float32), normal.source[genes]))
+            )
+            sizes = _correlations(
+                np.concatenate(
+                    [fitted[:, None], magnitudes.source[genes], magnitudes.target[targets, None]], axis=1
+                )
+            )
+            left = sizes[:, 1:, 1:] - sizes[:, 1:, :1] * sizes[:, :1, 1:] / sizes[:, :1, :1]
+            fits = log_likelihoods(left, _trusted(n_samples, TRUSTED_WHITENED), (_LINE,))
+            priors = np.where((left[:, :-1, -1] > 0) & (self._priors[targets] > _RULED_OUT), 0, _RULED_OUT)
+            return sigmoid(inclusion_log_odds(np.exp(fits - fits.max(axis=1, keepdims=True)), priors))
+
+        parts = list(chunks(len(wanted), (count + 2) * n_samples))
+        for rows, found in zip(parts, self._map(fit, parts), strict=True):
+            inclusion[wanted[rows]] = found
+        return inclusion * flipping
+
+
+def _kept_shares(correlations: Floats, inclusion: Floats, n_samples: int) -> Floats:
+    """A ridge regression lets each of the other candidates in as far as it is likely to be a regulator.
+
+    Noise in a measured regulator leaves its proxies a small part of their r squared, which many samples make
+    significant. This tells such a remnant from a real edge.
+    """
+    ridges = np.minimum((1 - inclusion) / np.maximum(inclusion, 1e-9), 1e4)
+    marginal = correlations[:, :-1, -1]
+    inverse = np.linalg.inv(correlations[:, :-1, :-1] + ridges[:, :, None] * np.eye(ridges.shape[1]))
+    slopes, diagonal = np.einsum("tij,tj->ti", inverse, marginal), np.einsum("tii->ti", inverse)
+    gains = slopes**2 / (
+        diagonal * (1 - ridges * diagonal)
+    )  # Sherman-Morrison lifts the candidate's own ridge.
+    noise = 0.2 / n_samples
+    return np.minimum(np.log((gains + noise) / (marginal**2 + noise)), 0)
+
+
+def interchangeable(outcome: Outcome) -> Bools:
+    """Targets x candidates x candidates: the first matters, but the second is much like it and does about as well."""
+    count = outcome.inclusion.shape[1]
+    bits = 1 << np.arange(count)
+    first, second = np.broadcast_arrays(bits[:, None], bits)
+    rest = ((outcome.inclusion > 0.5) @ bits)[:, None] & ~(first | second).ravel()
+    neither, one, other, both = (
+        pick(outcome.fits, rest | added.ravel()).reshape(-1, count, count)
+        for added in (0 * first, first, second, first | second)
+    )
+    alike = (
+        (outcome.correlations[:, :-1, :-1] ** 2 > 0.5) & (first != second) & (outcome.inclusion > 0)[:, None]
+    )
+    return np.asarray(alike & (one - neither > 3) & (both - other < 1) & (np.abs(one - other) < 2))

@@ -1,42 +1,75 @@
-"""What the cut rests on: DBoMM's score or, on the same scale, the response to a perturbation."""
+"""What the q-values rest on: DBoMM's score or, on the same scale, the response to a perturbation."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from localgrn.core.arrays import Floats
+from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.methods.base import Block, Cost, Method, Tile
 from localgrn.methods.dbomm.record import DbommOptions
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble.perturbations import Perturbations
+from localgrn.methods.ensemble.rows import SHORT_LIST, largest, pick
+from localgrn.methods.ensemble.whitening import unit_rows
+
+_FEWEST_FITTED = 4
+
+
+def linear_evidence(r_squared: Floats, n_samples: int) -> Floats:
+    """DBoMM's score if one Gaussian fits the pair, which is about the least that it can be."""
+    evidence: Floats = -n_samples * np.log(np.maximum(1 - r_squared, 1e-6)) - math.log(n_samples)
+    return evidence
 
 
 class Evidence(Method):
+    """As a method, it scores the shuffled blocks."""
+
     def __init__(self, data: Dataset, perturbations: Perturbations | None) -> None:
         super().__init__(data)
-        self.dbomm, self.values, self.perturbations = (
-            Dbomm(data, DbommOptions()),
-            data.views.target,
-            perturbations,
-        )
+        self.dbomm, self.perturbations = Dbomm(data, DbommOptions()), perturbations
+        self._values = data.views.target
+        self.lines = self.dbomm.scores.map(lambda scores: unit_rows(scores.ties_kept))
+        self._magnitudes = self.dbomm.scores.map(lambda scores: unit_rows(np.abs(scores.ties_broken)))
 
     @classmethod
     def cost(cls, shape: Shape, options: Any) -> Cost:
-        return Dbomm.cost(shape, options)
+        fitted = min(max(SHORT_LIST / shape.n_sources, 1 / 64), 1)
+        return Cost(4e-8 + 1e-10 * shape.n_samples + fitted * Dbomm.cost(shape, options).pair_seconds)
 
-    def parts(self, block: Block) -> tuple[Floats, Floats | None]:
-        mixtures = self.dbomm.score(block).values
+    def responses(self, block: Block) -> Floats | None:
+        """Targets x sources: each target's z-score where the source was perturbed."""
         if self.perturbations is None:
-            return mixtures, None
-        z = self.perturbations.z_scores(block.targets, self.values[block.targets])
+            return None
+        z = self.perturbations.z_scores(block.targets, self._values[block.targets])
         if block.orders is None:
-            return mixtures, self.perturbations.responses(z, block.sources)
-        return mixtures, self.perturbations.null_responses(z, block.sources, block.orders)
+            return self.perturbations.responses(z, block.sources)
+        return self.perturbations.null_responses(z, block.sources, block.orders)
 
     def joined(self, mixtures: Floats, responses: Floats | None) -> Floats:
         return mixtures if responses is None else np.fmax(mixtures, responses**2 - math.log(self.n_samples))
 
     def score(self, block: Block) -> Tile:
-        return Tile(self.joined(*self.parts(block)))
+        """Mixtures are fitted to as many of a target's sources as in the real run: those likeliest to score high."""
+        views = self.lines, self._magnitudes
+        products = [
+            block.of_targets(first.target) @ sources.T
+            for sources in (second.source[block.sources] for second in views)
+            for first in views
+        ]
+        scores = linear_evidence(products[0] ** 2, self.n_samples).astype(np.float64)
+        promise = np.where(block.targets[:, None] == block.sources, -1, sum(each**2 for each in products))
+        places = largest(promise, self._n_fitted(len(block.sources)))
+        np.put_along_axis(scores, places, self.dbomm.score_listed(block, block.sources[places]), axis=1)
+        return Tile(self.joined(scores, self.responses(block)))
+
+    def _n_fitted(self, n_sources: int) -> int:
+        return max(math.ceil(self.n_listed(SHORT_LIST) * n_sources / len(self.sources)), _FEWEST_FITTED)
+
+    def of_listed(self, block: Block, places: Ints, responses: Floats | None) -> Floats:
+        """The evidence of each target's sources at `places`. NaN for itself, and where few samples are shared."""
+        genes = block.sources[places]
+        mixtures = self.dbomm.score_listed(block, genes)
+        joined = self.joined(mixtures, None if responses is None else pick(responses, places))
+        return np.where(genes == block.targets[:, None], np.nan, joined)

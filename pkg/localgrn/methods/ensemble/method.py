@@ -1,202 +1,192 @@
-"""The ensemble behind `infer`. docs/infer.md explains each part, and what it adds."""
+"""The ensemble behind `infer`: screen every pair, then refine each target's short list. See docs/infer.md."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from localgrn.core.arrays import Floats, Ints
-from localgrn.core.dataset import Dataset, Shape, Views
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
 from localgrn.core.table import Table
-from localgrn.kernels.ranks import standardise
-from localgrn.methods.base import Block, Cost, Method, Scores
-from localgrn.methods.ensemble import neighbours, regulators
+from localgrn.kernels.ranks import normal_scores, rank
+from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Shortlisted
+from localgrn.methods.dbomm.regularised import Dbomm
+from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.competition import CANDIDATES, Competition
-from localgrn.methods.ensemble.evidence import Evidence
+from localgrn.methods.ensemble.direct import Listed, judge, least_probability, signs_of
+from localgrn.methods.ensemble.evidence import Evidence, linear_evidence
+from localgrn.methods.ensemble.neighbours import Neighbours
 from localgrn.methods.ensemble.perturbations import find_perturbations
 from localgrn.methods.ensemble.record import InferOptions
-from localgrn.methods.ensemble.rows import chunks, largest
-from localgrn.methods.ensemble.whitening import whitened
+from localgrn.methods.ensemble.rows import SHORT_LIST, chunks, largest, pick
+from localgrn.methods.ensemble.screening import Screen
+from localgrn.methods.ensemble.stability import stability
+from localgrn.methods.ensemble.whitening import unit_rows
 from localgrn.methods.regnet.method import Regnet
 from localgrn.methods.regnet.record import RegnetOptions
-from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees, subsampling_seconds
 
-ROUNDS = 48
-HUB_POWER, ABUNDANCE_POWER = 0.6, 0.25
-WINNING_FACTOR = 4
-"""What a sure place among the target's regulators multiplies a score by, and divides its reverse by."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """The weight of each credit, and the later steps. The benchmarks leave out one at a time."""
-
-    splits: int = 1
-    slopes: int = 1
-    dbomm: int = 1
-    correlation: int = 2
-    tails: int = 1
-    whitened_tails: int = 1
-    neighbours: bool = True
-    abundance: bool = True
-    competition: bool = True
-    hubs: bool = True
-    entropy: bool = True
-    background: bool = True
-
-
-RECIPE = Recipe()
-
-
-def _relative(credit: Floats) -> Floats:
-    """1 + credit over the target's mean credit, so that a part that finds nothing vetoes nothing."""
-    mean = credit.mean(axis=1, keepdims=True)
-    return 1 + credit / np.where(mean > 0, mean, 1)
-
-
-def _units(view: Floats) -> Floats:
-    """Rows whose products are correlations. A gap counts as the gene's mean."""
-    return (standardise(np.nan_to_num(view)) / math.sqrt(view.shape[1])).astype(np.float32)
+WINNING_FACTOR, WHITENED_FACTOR = 4, 2
+"""What a sure place in the target's model multiplies a score by, on normal scores and in the whitened data."""
+_FLIP_EVIDENCE = 6
+"""How far DBoMM's score must exceed that of a line before a pair may be one whose sign flips."""
+_WORTH_SAYING = 0.25
 
 
 @dataclass(frozen=True)
 class TargetRows(Table):
-    """A row for each target, and a column for each source unless it says otherwise."""
+    """A row for each target, and a column for each of its listed sources, best first, unless it says otherwise."""
 
+    listed: Ints
+    """Places among the sources."""
     merit: Floats
     evidence: Floats
+    beyond_line: Floats
+    """How far the evidence exceeds that of one Gaussian."""
     votes: Floats
-    stability: Ints
-    """In percent."""
+    other_merit: Floats
+    other_votes: Floats
+    """These two are one value each: the mean of the sources off the short list."""
     neighbours: Ints
-    """Targets x their nearest genes, whose weights are `likeness`."""
     likeness: Floats
+    """These two have a column for each neighbour."""
     response: Floats | None = None
-    """To the source's perturbation."""
+    """The z-score where the source was perturbed, or NaN."""
+
+
+def _mean_of_others(table: Floats, short: Ints) -> Floats:
+    others = table.copy()
+    np.put_along_axis(others, short, 0, axis=1)
+    means: Floats = others.sum(axis=1) / max(table.shape[1] - short.shape[1], 1)
+    return means
+
+
+def _response_factor(responses: Floats | None) -> Floats | float:
+    return 1.0 if responses is None else np.nan_to_num((1 + responses**2) / 2, nan=1).astype(np.float32)
 
 
 class Ensemble(Method):
     by_target = True
-    setup_share = 0.5
+    setup_share, most_targets = 5, 96
     details_type = TargetRows
 
     def __init__(self, data: Dataset, options: InferOptions, seed: int) -> None:
         super().__init__(data)
-        self.recipe, found = RECIPE, find_perturbations(data, options.perturbed)
-        if found is not None:
+        self.names, self.perturbations = data.genes, find_perturbations(data, options.perturbed)
+        if (found := self.perturbations) is not None:
             self.notes.append(
                 f"Used the {len(found.genes):,} perturbed genes that the sheet's column {found.title} names."
             )
-        self.evidence, self.whole = Evidence(data, found), Regnet(data, RegnetOptions())
+        self.evidence, self.trees = Evidence(data, found), Regnet(data, RegnetOptions())
+        normal = self.evidence.lines
+        if data.noiseless is not None:
+            normal = data.views.map(rank).map(normal_scores).map(unit_rows)
+        self.screen = Screen(data, normal)
         self.entropy = regulators.entropy_power(data.values[self.sources])
-        self.abundance = regulators.abundance(data.values)[self.sources]
-        self.trees = subsampled_trees(data, self.sources, ROUNDS, seed)
-        plain = data.views.map(standardise)
-        self.plain, self.white = plain.map(_units), plain.map(whitened).map(_units)
-        # A cube leaves little but a source's most extreme samples, such as one in which it was knocked out.
-        self.tails, self.white_tails = (
-            _units(view.source[self.sources] ** 3) for view in (self.plain, self.white)
-        )
 
     @classmethod
     def cost(cls, shape: Shape, options: Any) -> Cost:
-        competing = 10 * shape.n_sources + 32 * 2**CANDIDATES  # The peak when regulators are few.
-        return Cost(
-            Evidence.cost(shape, options).pair_seconds + subsampling_seconds(shape, ROUNDS),
-            shape.n_genes * (max(34 * shape.n_sources, competing) + 40 * shape.n_samples),
+        listed = min(SHORT_LIST, shape.n_sources)
+        screening = 7e-8 + 5e-10 * shape.n_samples
+        for_target = listed * Dbomm.cost(shape, options).pair_seconds + 5e-7 * shape.n_samples
+        for_target += shape.n_genes * (1e-8 + 2e-11 * shape.n_samples)
+        size = (
+            shape.n_samples * (40 * shape.n_genes + 60 * shape.n_sources) + shape.n_genes * 30 * 2**CANDIDATES
         )
+        return Cost(screening + for_target / shape.n_sources, size)
 
     def null_method(self) -> Method:
+        self.evidence.per_gene = self.per_gene
         return self.evidence
 
-    def score(self, block: Block) -> Scores:
+    def score(self, block: Block) -> Shortlisted:
         targets = block.targets
         block = block._replace(sources=self.sources, limits=np.full(len(targets), len(self.sources)))
-        is_self = targets[:, None] == self.sources
-        mixtures, responses = self.evidence.parts(block)
-        trees = self.trees.credit(targets, self.trees.values.target[targets])
-        white = self.white.target[targets]
-        likeness = self.white.map(lambda view: (white @ view.T) ** 2)
-        own = np.arange(len(targets)), targets
-        likeness.source[own] = likeness.target[own] = 0
-        credits = {
-            "splits": trees[SPLITS],
-            "slopes": trees[SLOPES],
-            "dbomm": self._above_background(np.where(is_self, np.nan, mixtures)),
-            "correlation": likeness.source[:, self.sources],
-            "tails": (self.plain.target[targets] @ self.tails.T) ** 2 * ~is_self,
-            "whitened_tails": (white @ self.white_tails.T) ** 2 * ~is_self,
-        }
-        parts = {name: _relative(credit) for name, credit in credits.items()}
-        weights = [getattr(self.recipe, name) for name in parts]
-        merit = np.exp(np.average(np.log(list(parts.values())), axis=0, weights=weights))
-        evidence = np.where(is_self, np.nan, self.evidence.joined(mixtures, responses))
-        # Mostly a correlation, which unlike a tree picks no winner among genes that are nearly the same.
-        votes = (parts["tails"] ** 3 * parts["splits"] * parts["slopes"]).astype(np.float32)
-        response = (
-            None if responses is None else np.nan_to_num((1 + responses**2) / 2, nan=1).astype(np.float32)
-        )
+        screened, responses = self.screen(targets), self.evidence.responses(block)
+        listed = largest(screened.merit * _response_factor(responses), self.n_listed(SHORT_LIST))
+        short, evidence = listed[:, :SHORT_LIST], self.evidence.of_listed(block, listed, responses)
+        lines = linear_evidence(screened.r_squared, self.n_samples)
+        neighbours = Neighbours.nearest(screened.likeness)
         rows = TargetRows(
-            np.where(np.isnan(evidence), 0, merit).astype(np.float32),
+            listed.astype(np.int32),
+            pick(screened.merit, listed) * ~np.isnan(evidence),
             evidence.astype(np.float32),
-            votes if response is None else votes * response,
-            np.rint(100 * trees[SUPPORT]).astype(np.uint8),
-            *neighbours.nearest(likeness.target),
-            response,
+            (evidence - pick(lines, listed))[:, :SHORT_LIST].astype(np.float32),
+            pick(screened.votes * _response_factor(responses), short),
+            _mean_of_others(screened.merit, short),
+            _mean_of_others(screened.votes, short),
+            neighbours.genes,
+            neighbours.weights,
+            None if responses is None else pick(responses, listed).astype(np.float32),
         )
-        return Scores(splits=self.whole.top_splits(targets), details=rows)
+        np.put_along_axis(lines, listed, np.nan, axis=1)
+        return Shortlisted(Scores(splits=self.trees.top_splits(targets, short), details=rows), lines)
 
-    def _above_background(self, mixtures: Floats) -> Floats:
-        """How far each source stands above the target's mean. The root makes a score proportional to r."""
-        strength = np.sqrt(np.maximum(mixtures + math.log(self.n_samples), 0))
-        scored = np.maximum((~np.isnan(strength)).sum(axis=1, keepdims=True), 1)
-        above: Floats = np.fmax(strength - np.nansum(strength, axis=1, keepdims=True) / scored, 0)
-        return above
-
-    def combine(self, scores: Scores) -> Iterator[Pairs]:
+    def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         table: TargetRows = scores.details
-        normal, final = self.trees.values.map(_units), self._shared_merit(table)
-        if self.recipe.competition:
-            self._compete(final, (normal, self.white))
-        final *= self._hub_weights(table.votes, normal.source)
+        hidden, one_way, normal = self.screen.hidden_share(), not self.two_views, self.screen.normal
+        before, totals = self._scores_before_competing(table)
+        genes, candidates = self.sources[table.listed], largest(before[:, :SHORT_LIST], CANDIDATES)
+        listed = Listed.of(genes, candidates, one_way)
+        shares = pick(before, candidates) / totals[:, None]
+        competition = Competition(pick(genes, candidates), shares, len(self.sources), one_way, map_tasks)
+        # Ranks would hide a knockout, which shows in one extreme sample.
+        bent = competition.with_bends(normal if self.perturbations is None else self.screen.plain)
+        white = competition.with_lines(self.screen.white)
+
+        won = listed.spread(
+            WINNING_FACTOR ** ((1 - hidden) * bent.inclusion) * WHITENED_FACTOR**white.inclusion - 1
+        )
+        final = before * (1 + won) / np.sqrt(1 + listed.reversed(won))
+        shown = self._shown_by_perturbation(table)
+        ahead = np.where(listed.either(shown), shown, listed.leads(final))
+        flipping = (pick(table.beyond_line, candidates) > _FLIP_EVIDENCE) & (
+            bent.correlations[:, :-1, -1] ** 2 < 0.25
+        )
+        verdict = judge(
+            listed,
+            signs_of(listed, competition, bent, white, before),
+            bent,
+            competition.with_magnitudes(normal, bent, flipping),
+            ahead,
+            hidden,
+            self.names,
+        )
+        stable = listed.spread(stability(competition.genes, normal, len(self.sources), map_tasks))
+        known = shown | ~np.isin(np.arange(self.n_genes), self.sources)[:, None] | self.two_views
+        if hidden > _WORTH_SAYING:
+            self.notes.append(
+                "The genes still move together once their best regulators are accounted for, so causes that were not "
+                "measured are at work, such as growth, cell type or protein activity. No edge is then near certain, "
+                f"and those with a probability of {least_probability(hidden):.2f} or more are listed."
+            )
         for rows in chunks(*final.shape):
             scored = ~np.isnan(table.evidence[rows])
             yield Pairs.unsigned(
-                np.broadcast_to(self.sources, scored.shape)[scored],
+                genes[rows][scored],
                 np.arange(rows.start, rows.stop).repeat(scored.sum(axis=1)),
                 final[rows][scored].astype(np.float64),
                 evidence=table.evidence[rows][scored].astype(np.float64),
-                extra={"stability": table.stability[rows][scored] / 100},
+                probability=verdict.probability[rows][scored].astype(np.float64),
+                direct=verdict.direct[rows][scored],
+                known_direction=known[rows][scored],
+                extra={"stability": stable[rows][scored], "alternatives": verdict.alternatives[rows][scored]},
             )
 
-    def _hub_weights(self, votes: Floats, normal: Floats) -> Floats:
-        """Leading for many targets marks a gene as a regulator. A short list of regulators has said that already."""
-        led = regulators.targets_led(votes, self.entropy ** (2 * self.recipe.entropy))
-        trust = regulators.trust_in_votes(normal) ** self.recipe.background * self.recipe.hubs
-        weights: Floats = (led / led.mean()) ** (HUB_POWER * trust * (len(self.sources) / self.n_genes) ** 2)
-        return weights
+    def _scores_before_competing(self, table: TargetRows) -> tuple[Floats, Floats]:
+        """The listed sources' scores, and each target's sum of them over all sources."""
+        neighbours, short = Neighbours(table.neighbours, table.likeness), table.listed[:, :SHORT_LIST]
+        shared = neighbours.averaged(self.sources, table.listed, table.merit, table.other_merit)
+        led = regulators.targets_led(
+            short, table.votes, table.other_votes, self.entropy**regulators.ENTROPY_POWER
+        )
+        hubs = regulators.hub_weights(led, self.screen.normal.source)
+        scores = shared * _response_factor(table.response) * hubs[table.listed]
+        others = np.maximum(len(hubs) - shared[:, :SHORT_LIST].sum(axis=1), 0) * hubs.mean()
+        return scores, np.maximum(scores[:, :SHORT_LIST].sum(axis=1) + others, 1e-9)
 
-    def _shared_merit(self, table: TargetRows) -> Floats:
-        merit = table.merit
-        weights = self.abundance ** (ABUNDANCE_POWER * self.recipe.abundance)
-        shared = np.empty_like(merit)
-        for rows in chunks(*merit.shape):
-            likeness = table.likeness[rows] * self.recipe.neighbours
-            part = neighbours.averaged(merit, rows, table.neighbours[rows], likeness) * weights
-            shared[rows] = part / np.maximum(part.mean(axis=1, keepdims=True), 1e-9)
-        shared *= 1 if table.response is None else table.response
-        return shared
-
-    def _compete(self, merit: Floats, views: Iterable[Views[Floats]]) -> None:
-        """Raise the winners among each target's best candidates, and lower their reverses."""
-        count, targets = min(CANDIDATES, len(self.sources)), np.arange(self.n_genes)[:, None]
-        places = np.concatenate([largest(merit[rows], count) for rows in chunks(*merit.shape)])
-        shares = merit[targets, places] / np.maximum(merit.sum(axis=1, keepdims=True), 1e-9)
-        competition = Competition(self.sources, places, shares)
-        factors = WINNING_FACTOR ** np.mean([competition.probabilities(view) for view in views], axis=0)
-        merit[targets, places] *= factors
-        candidates_of_sources = self.sources[places[self.sources]]
-        merit[candidates_of_sources, targets[: len(self.sources)]] /= factors[self.sources]
+    def _shown_by_perturbation(self, table: TargetRows) -> Bools:
+        if self.perturbations is None or table.response is None:
+            return np.zeros(table.listed.shape, bool)
+        return np.asarray(np.abs(table.response) > self.perturbations.clear_response)

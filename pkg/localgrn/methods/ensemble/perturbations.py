@@ -1,7 +1,9 @@
 """Samples in which a named gene was knocked out or down. What moves there lies downstream of it."""
 
+import math
 import re
 from collections import defaultdict
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,12 +12,15 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError, some
 from localgrn.core.groups import find_title
+from localgrn.kernels.ranks import standardise
 
 _TELLING_TITLE = re.compile(
     r"knock|perturb|delet|crispr|silenc|overexpr|(?<![a-z])(ko|kd|sirna|shrna|rnai)(?![a-z])", re.I
 )
 _SEPARATORS = re.compile(r"[,;+|\s]+")
-NOISE_FREEDOM = 8
+_FREEDOMS = np.linspace(1.5, 8, 27)
+"""Those of Student's t that the noise may have. Real responses hide in the tails, so it is never taken as normal."""
+_SURVEYED_VALUES = 200_000
 _CLEAR_SHIFT = 1.5
 
 
@@ -54,12 +59,14 @@ def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | Non
     found = []
     for name, column in [] if data.sheet is None else data.sheet.items():
         samples, share = _samples_by_gene(column, data)
-        if samples and _TELLING_TITLE.search(str(name)):
-            found.append(Perturbations(data, str(name), samples))
-        elif (
-            share >= 0.5
-            and (candidate := Perturbations(data, str(name), samples)).own_shift(data.values) > _CLEAR_SHIFT
-        ):
+        # Flags, doses and group numbers match Entrez ids by accident.
+        values = pd.to_numeric(column.dropna(), errors="coerce")
+        is_flag, is_numeric = values.isin([0, 1]).all(), values.notna().any()
+        has_title = bool(_TELLING_TITLE.search(str(name)))
+        if is_flag or not samples or not (has_title or share >= 0.5):
+            continue
+        candidate = Perturbations(data, str(name), samples)
+        if (has_title and not is_numeric) or candidate.own_shift(data.values) > _CLEAR_SHIFT:
             found.append(candidate)
     return max(found, key=lambda candidate: len(candidate.genes), default=None)
 
@@ -72,6 +79,27 @@ class Perturbations:
         self._columns = np.full(len(data.genes), -1)
         self._columns[self.genes] = np.arange(len(self.genes))
         self.controls = np.setdiff1d(np.arange(len(data.samples)), self._samples)
+        self._values = data.views.target
+
+    @cached_property
+    def noise_freedom(self) -> float:
+        """The degrees of freedom of the t whose shoulders are as wide as the data's, on their wider side."""
+        from scipy.special import stdtrit
+
+        some = self._values[:: math.ceil(self._values.size / _SURVEYED_VALUES)]
+        low, middle, high = np.nanquantile(some, [0.25, 0.5, 0.75], axis=1, keepdims=True)
+        scaled = ((some - middle) / np.where(high > low, high - low, np.nan)).ravel()
+        if np.isnan(scaled).all():
+            return float(_FREEDOMS[0])
+        shoulder = np.abs(np.nanquantile(scaled, [0.025, 0.975])).max()
+        expected = stdtrit(_FREEDOMS, 0.975) / (2 * stdtrit(_FREEDOMS, 0.75))
+        return float(np.interp(-shoulder, -expected, _FREEDOMS))
+
+    @cached_property
+    def clear_response(self) -> float:
+        """The z-score that noise passes once in a thousand."""
+        noise = np.random.default_rng(0).standard_t(self.noise_freedom, (1000, self._values.shape[1]))
+        return float(np.quantile(np.abs(standardise(noise)), 0.999))
 
     def own_shift(self, values: Floats) -> float:
         """How many deviations the named genes typically stand from their own mean in their samples."""
@@ -106,11 +134,11 @@ class Perturbations:
 
         So the noise is Student's t, or the unperturbed samples' own where that is larger.
         """
-        noise = np.empty((len(z), len(sources)))
+        drawn, resampled = np.zeros((2, *z.shape))
         for row, order in enumerate(orders):
             rng = np.random.default_rng(order)
-            noise[row] = np.abs(rng.standard_t(NOISE_FREEDOM, len(sources))) * np.sqrt(1 - 2 / NOISE_FREEDOM)
+            drawn[row] = rng.standard_t(self.noise_freedom, z.shape[1])
             if len(self.controls):
-                resampled = z[row, rng.choice(self.controls, z.shape[1])]
-                noise[row] = np.fmax(noise[row], np.abs(self.responses(resampled[None], sources)[0]))
-        return np.where(self._columns[sources] >= 0, noise, np.nan)
+                resampled[row] = z[row, rng.choice(self.controls, z.shape[1])]
+        noises = (np.abs(self.responses(each, sources)) for each in (standardise(drawn), resampled))
+        return np.asarray(np.fmax(*noises))

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from localgrn.core.arrays import Floats
+from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.ranks import fill_gaps, midranks, rank, standardise
 
 BALLOTS = 5
 BACKGROUND_GENES = 500
-HALVING_BACKGROUND = 0.01
+HALVING_BACKGROUND = 0.02
+HUB_POWER, ABUNDANCE_POWER, ENTROPY_POWER = 0.6, 0.3, 3
 _MEDIAN_CHI_SQUARE = 0.455
 
 
@@ -27,34 +28,46 @@ def entropy_power(values: Floats) -> Floats:
     return power
 
 
-def targets_led(votes: Floats, priors: Floats) -> Floats:
-    """1 + each source's votes. A target shares one among its sources, then again with that count as a prior."""
-    led: Floats = np.ones(len(priors), np.float32)
+def targets_led(listed: Ints, votes: Floats, others: Floats, priors: Floats) -> Floats:
+    """1 + each source's votes. A target shares one among its sources, then again with that count as a prior.
+
+    Each target has `votes` for its `listed` sources, and the one value in `others` for each of the rest.
+    """
+    led, excess = np.ones(len(priors)), votes.astype(np.float64) - others[:, None]
     for _ in range(BALLOTS):
-        weights = (led * priors).astype(np.float32)
-        led = 1 + weights * ((1 / (votes @ weights)) @ votes)
+        weights = led * priors
+        shares = 1 / ((excess * weights[listed]).sum(axis=1) + others * weights.sum())
+        received = np.bincount(listed.ravel(), (excess * shares[:, None]).ravel(), len(priors))
+        led = 1 + weights * (received + others @ shares)
     return led
 
 
-def trust_in_votes(units: Floats) -> float:
-    """From 1 down to 0, as the median pair of genes correlates more than by chance. `units` have length 1.
-
-    Such a background comes from hidden causes, such as growth rate, and the votes then go to their best markers.
-    """
+def background(units: Floats, margin: float = 1.0) -> float:
+    """How far the typical pair's r squared exceeds `margin` times that of chance. `units` have length 1."""
     some = units[:: math.ceil(len(units) / BACKGROUND_GENES)]
     squares = (some @ some.T)[np.triu_indices(len(some), 1)] ** 2
-    background = max(float(np.median(squares)) - _MEDIAN_CHI_SQUARE / units.shape[1], 0)
-    return 1 / (1 + background / HALVING_BACKGROUND)
+    return max(float(np.median(squares)) / _MEDIAN_CHI_SQUARE - margin / units.shape[1], 0)
+
+
+def hub_weights(led: Floats, normal: Floats) -> Floats:
+    """Leading for many targets marks a gene as a regulator. `normal` has unit rows for all genes.
+
+    A short list of regulators has said that already. And where most genes move together, the votes go to the best
+    markers of that, not to regulators.
+    """
+    trust = (len(led) / len(normal)) ** 2 / (1 + background(normal) / HALVING_BACKGROUND)
+    weights: Floats = (led / led.mean()) ** (HUB_POWER * trust)
+    return weights
 
 
 def abundance(values: Floats) -> Floats:
-    """From 0.2 for the least expressed gene to 1.2 for the most. Abundant regulators tend to have more targets.
+    """A weight that rises with the rank of a gene's mean, since abundant regulators tend to have more targets.
 
-    Where the means differ little beside a gene's own spread, as in centred data, all come close to 0.7.
+    Where the means differ little beside a gene's own spread, as in centred data, all get nearly the same.
     """
     values = fill_gaps(values)
     means = values.mean(axis=1)
     standing = (midranks(rank(means[None]))[0] - 0.5) / len(means) - 0.5
     low, high = np.quantile(means, [0.25, 0.75])
     weights: Floats = 0.7 + standing * (high - low) / math.hypot(high - low, np.median(values.std(axis=1)))
-    return weights
+    return weights**ABUNDANCE_POWER

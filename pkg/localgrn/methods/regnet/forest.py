@@ -146,9 +146,24 @@ def fit_trees(
         found.n_tests[target], found.n_kept[target] = n_tests, written - first
 
 
+@helper
+def _copy_genes(predictors: Predictors, genes: Ints, part: Predictors) -> None:
+    for sample in range(len(predictors.keys)):
+        for place in range(len(genes)):
+            gene = np.uint64(genes[place])
+            part.keys[sample, place] = predictors.keys[sample, gene]
+            part.scaled[sample, place] = predictors.scaled[sample, gene]
+    for place in range(len(genes)):
+        values = predictors.values[genes[place]]
+        for sample in range(len(values)):
+            part.values[place, sample] = values[sample]
+
+
 @kernel
 def find_top_splits(
     predictors: Predictors,
+    listed: Ints,
+    part: Predictors,
     targets: Floats,
     own_rows: Ints,
     tree: Tree,
@@ -156,12 +171,19 @@ def find_top_splits(
     genes: Ints,
     thresholds: Floats,
 ) -> None:
-    """Grow only the top of each target's tree."""
+    """Grow only the top of each target's tree, on `part`. That takes the target's `listed` genes, if it has any."""
     for target in range(len(targets)):
-        n = 0
+        n, own, chosen = 0, own_rows[target], listed[target]
+        if len(chosen):
+            _copy_genes(predictors, chosen, part)
+            own = -1
+            for place in range(len(chosen)):
+                own = place if chosen[place] == own_rows[target] else own
         for sample in range(targets.shape[1]):
             tree.samples[n] = sample
             n += not np.isnan(targets[target, sample])
-        smallest = max(SMALLEST_SPLIT, n // 10)
-        grow(predictors, targets[target], n, own_rows[target], False, smallest, tree, screen)
+        grow(part, targets[target], n, own, False, max(SMALLEST_SPLIT, n // 10), tree, screen)
         _note_top_splits(tree, genes[target], thresholds[target])
+        for split in range(genes.shape[1] if len(chosen) else 0):
+            if genes[target, split] >= 0:
+                genes[target, split] = chosen[genes[target, split]]

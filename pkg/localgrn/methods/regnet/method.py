@@ -14,10 +14,10 @@ from localgrn.core.result import Splits
 from localgrn.core.table import Table
 from localgrn.kernels.kendall import exact_table, new_tally
 from localgrn.kernels.ranks import fill_gaps, rank, untied_and_complete
-from localgrn.methods.base import Block, Cost, Method, Scores
+from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores
 from localgrn.methods.regnet.forest import Findings, Tests, find_top_splits, fit_trees, new_findings
 from localgrn.methods.regnet.record import RegnetOptions
-from localgrn.methods.regnet.splitting import Predictors, tabulate
+from localgrn.methods.regnet.splitting import Predictors, empty_predictors, tabulate
 from localgrn.methods.regnet.tree import Tree, new_workspace
 
 
@@ -87,16 +87,22 @@ class Regnet(Method):
         genes = np.where(found.split_genes < 0, -1, self.sources[found.split_genes])
         return Splits(genes.astype(np.int32), found.split_thresholds)
 
-    def top_splits(self, genes: Ints) -> Splits:
-        """The tops of these genes' trees alone, from which the methods that subsample get their contexts."""
-        found, (tree, screen, _) = new_findings(len(genes), 0, 0), new_workspace(self.predictors, False)
-        splits = found.split_genes, found.split_thresholds
-        find_top_splits(
-            self.predictors, self.values.target[genes], self.own_rows[genes], tree, screen, *splits
-        )
+    def top_splits(self, genes: Ints, listed: Ints | None = None) -> Splits:
+        """The tops of these genes' trees alone, from which other methods get their contexts.
+
+        With `listed`, each tree may use only the sources at the places in its row.
+        """
+        found, part = new_findings(len(genes), 0, 0), self.predictors
+        if listed is None:
+            listed = np.empty((len(genes), 0), np.int64)
+        else:
+            part = empty_predictors(listed.shape[1], self.n_samples, self.n_samples)
+        tree, screen, _ = new_workspace(part, False)
+        targets, splits = self.values.target[genes], (found.split_genes, found.split_thresholds)
+        find_top_splits(self.predictors, listed, part, targets, self.own_rows[genes], tree, screen, *splits)
         return self._splits(found)
 
-    def combine(self, scores: Scores) -> Iterator[Pairs]:
+    def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         """Keep the more significant direction of each pair, and adjust its p-value over all tests."""
         tests: LeafTests = scores.details
         if dropped := int((tests.tree_error >= self.theta).sum()):

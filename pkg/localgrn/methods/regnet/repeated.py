@@ -8,7 +8,7 @@ import numpy as np
 
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
-from localgrn.methods.base import Block, Cost, Method, Scores
+from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores
 from localgrn.methods.regnet.method import Regnet, stronger_direction
 from localgrn.methods.regnet.record import RegnetOptions
 from localgrn.methods.regnet.subsamples import SLOPES, SPLITS, SUPPORT, subsampled_trees, subsampling_seconds
@@ -42,5 +42,5 @@ class RepeatedRegnet(Method):
         pairs = Pairs.unsigned(self.sources[columns], block.targets[rows], scores[cells], extra=stability)
         return Scores(pairs, splits=self.whole.top_splits(block.targets) if block.orders is None else None)
 
-    def combine(self, scores: Scores) -> Iterator[Pairs]:
+    def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         yield stronger_direction(scores, self)

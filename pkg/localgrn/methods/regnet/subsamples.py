@@ -5,6 +5,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset, Shape, Views
@@ -57,7 +58,9 @@ def subsampling_seconds(shape: Shape, rounds: int) -> float:
 def draw_rounds(data: Dataset, sources: Ints, count: int, seed: int) -> Rounds:
     """Draws are keyed by gene id and by sample content, so that one sample more or less changes little."""
     contents = [hashlib.sha256(sample.tobytes()).hexdigest() for sample in data.values[:64].T]
-    sample_keys = keys_of(contents, seed)
+    # In sparse data, many samples agree on those genes.
+    copies = pd.DataFrame({"text": contents}).groupby("text").cumcount()
+    sample_keys = keys_of([f"{text}{copy or ''}" for text, copy in zip(contents, copies, strict=True)], seed)
     gene_keys = keys_of([data.genes[row] for row in sources], seed)
     size, groups = _subsample_size(len(contents)), min(GROUPS, len(sources))
     rounds = Rounds(np.empty((count, size), np.int64), np.full((count, -(-len(sources) // groups)), -1))

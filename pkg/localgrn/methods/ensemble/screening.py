@@ -1,0 +1,111 @@
+"""The screen: a merit for every pair, from matrix products alone."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.dataset import Dataset, Views
+from localgrn.kernels.ranks import standardise
+from localgrn.methods.ensemble import regulators
+from localgrn.methods.ensemble.hinges import hinge_terms, select_hinges
+from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
+
+STEPS = 5
+WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 1, "ridge": 1}
+"""Each credit's weight in the geometric mean."""
+_SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
+_HALF_HIDDEN = 0.002
+"""The residuals' background at which hidden causes get half the say. Simulations with every regulator measured stay
+below a quarter of it, and bacterial compendia reach twice it or more."""
+
+
+class Screened(NamedTuple):
+    """Targets x sources, unless it says otherwise."""
+
+    merit: Floats
+    votes: Floats
+    """How much the source looks like the target's regulator, for the count of hubs."""
+    r_squared: Floats
+    """Of the normal scores."""
+    likeness: Floats
+    """Targets x all targets: r squared in the whitened data."""
+
+
+def _log_relative(credit: Floats, is_self: Bools) -> Floats:
+    """log(1 + credit / the target's mean credit), so that a credit that finds nothing vetoes nothing."""
+    credit = credit * ~is_self
+    credit /= np.maximum(credit.mean(axis=1, keepdims=True), 1e-30)
+    relative: Floats = np.log1p(credit, out=credit)
+    return relative
+
+
+def _own_magnitudes(normal: Floats) -> Floats:
+    """Each gene's distance from its median, without what all genes share because some samples are more extreme."""
+    magnitudes = unit_rows(np.abs(normal))
+    common = unit_rows(magnitudes.mean(axis=0, keepdims=True))
+    trust = len(normal) / (
+        len(normal) + _FEWEST_SURVEYED
+    )  # In a small panel, one pair makes much of the mean.
+    return unit_rows(magnitudes - np.float32(trust**2) * (magnitudes @ common.T) * common)
+
+
+class Screen:
+    """Its views have unit rows."""
+
+    def __init__(self, data: Dataset, normal: Views[Floats]) -> None:
+        self.sources, self.normal = data.sources, normal
+        plain = data.views.map(standardise)
+        self.plain, self.white = plain.map(unit_rows), plain.map(whitened).map(unit_rows)
+        self._magnitudes = normal.map(_own_magnitudes)
+        self._abundance = regulators.abundance(data.values)[self.sources].astype(np.float32)
+        listed = slice(None) if data.regulators is None else self.sources
+        self._normal_sources, self._source_magnitudes = normal.source[listed], self._magnitudes.source[listed]
+        self._white_sources = self.white.source[listed]
+        self._hinges, self._white_hinges = (
+            hinge_terms(self.plain.source[listed]),
+            hinge_terms(self._white_sources),
+        )
+        self._ridge = ridge_weights(self._normal_sources)
+        # A cube leaves little but a source's most extreme samples, such as one in which it was knocked out.
+        self._tails = unit_rows(plain.source[listed] ** 2 * plain.source[listed])
+
+    def __call__(self, targets: Ints) -> Screened:
+        is_self = targets[:, None] == self.sources
+        plain, white, normal = (view.target[targets] for view in (self.plain, self.white, self.normal))
+        likeness = (white @ self.white.target.T) ** 2
+        likeness[np.arange(len(targets)), targets] = 0
+        r_squared = (normal @ self._normal_sources.T) ** 2
+        # An edge whose sign flips shows in no line, but the two genes leave their medians together.
+        flips = np.maximum(self._magnitudes.target[targets] @ self._source_magnitudes.T - r_squared, 0) ** 2
+        selected = select_hinges(plain, self._hinges, is_self, STEPS)
+        credits = {
+            "offered": selected.offered + flips,
+            "picked": selected.picked,
+            "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flips,
+            "whitened_line": (white @ self._white_sources.T) ** 2
+            if self.white.differ
+            else likeness.take(self.sources, axis=1),
+            "ridge": (normal @ self._ridge.T) ** 2,
+        }
+        logs = {name: _log_relative(credit, is_self) for name, credit in credits.items()}
+        merit = np.exp(sum(weight / sum(WEIGHTS.values()) * logs[name] for name, weight in WEIGHTS.items()))
+        votes = np.exp(3 * (logs["offered"] + _log_relative((plain @ self._tails.T) ** 2, is_self)))
+        return Screened(merit * self._abundance * ~is_self, votes, r_squared, likeness)
+
+    def hidden_share(self) -> float:
+        """From 0 to 1, as the targets still move together once each one's best sources are taken out.
+
+        What moves them then is not among the sources: growth rate, batches, or the activity of proteins.
+        """
+        n_genes = len(self.plain.target)
+        if n_genes < _FEWEST_SURVEYED:
+            return 0.0
+        targets = np.arange(0, n_genes, math.ceil(n_genes / _SURVEYED_TARGETS))
+        selected = select_hinges(
+            self.plain.target[targets], self._hinges, targets[:, None] == self.sources, STEPS
+        )
+        # The margin covers what the selection adds by itself, and the median's own noise.
+        excess = regulators.background(unit_rows(selected.residuals), margin=1.1 + 8 / len(targets))
+        return excess**2 / (excess**2 + _HALF_HIDDEN**2)
