@@ -69,7 +69,7 @@ class Dbomm(Method):
         return Tile(self.score_listed(block, np.tile(block.sources, (len(block.targets), 1))))
 
     def score_listed(self, block: Block, listed: Ints) -> Floats:
-        """Score each target against the genes in its own row of `listed`, up to its limit."""
+        """Score each target against the genes in its own row of `listed`, up to its limit. -1 is no gene."""
         scores, (broken, kept, has_ties) = np.full(listed.shape, np.nan), self.scores.target
         _score_pairs(
             NormalScores(block.of_targets(broken), block.of_targets(kept), has_ties[block.targets]),
@@ -104,6 +104,8 @@ def _score_pairs(
     for target in range(len(limits)):
         for place in range(limits[target]):
             source = listed[target, place]
+            if source < 0:
+                continue
             n = take_shared(sources.ties_broken[source], targets.ties_broken[target], complete, work)
             if n < fewest:
                 continue

@@ -24,6 +24,7 @@ TRUSTED_SAMPLES, TRUSTED_WHITENED = 100, 200
 _LINE, _BEND = 1.0, 0.02
 """The prior variances of a candidate's slope, and of its departure from a line."""
 _UNSHARED_VARIANCE = 0.005
+_HUB_PULL = 0.75
 _ROUNDS = 8
 _RULED_OUT = -40.0
 
@@ -108,7 +109,7 @@ class Competition:
                 log_odds - np.maximum(priors, _RULED_OUT) - messages
             ) / 2  # Whole steps would oscillate.
             inclusion = sigmoid(log_odds) * (self._priors > _RULED_OUT)
-            own = self._priors + np.log(self._n_sources * self.share_of_edges(self.genes, inclusion))
+            own = self._priors + _HUB_PULL * np.log(self._n_sources * self.share_of_edges(self.genes, inclusion))
         return inclusion
 
     def share_of_edges(self, genes: Ints, inclusion: Floats) -> Floats:

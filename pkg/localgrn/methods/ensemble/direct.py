@@ -1,7 +1,7 @@
 """From the competitions to the edges: how likely each is to be direct, which way it points, and which are listed."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,23 +25,29 @@ class Signs(NamedTuple):
     """The log of the source's share of all edges."""
 
 
-ALL_MEASURED = Signs(1.5, 0.45, 0.35, 0.45, 2.1, 0.7, 0.25)
+ALL_MEASURED = Signs(2.0, 0.58, 0.2, 0.5, 2.2, 0.8, 0.44)
 """A logistic regression on simulations with complete truth: `benchmarks/direct.py weights`."""
-HIDDEN_CAUSES = Signs(-1.9, 0.0, 0.2, 0.0, 0.2, 1.3, 0.0)
+HIDDEN_CAUSES = Signs(-2.4, 0.0, 0.2, 0.0, 0.1, 1.3, 0.0)
 """Where hidden causes move the genes, explaining away says less than the score does, and nothing is near certain."""
-LEAST_PROBABILITY = (0.4, 0.2)
-"""For the two cases."""
-_SUREST = (1.0, 0.3)
+_SUREST = (1.0, 0.2)
 """How far a competition alone is believed in the two cases."""
+_SEEN = (1.0, 0.5)
+"""Hidden causes keep many true edges out of the competition, which lowers the best F1 and with it the cut."""
 _LEAST_INCLUSION = 1e-4
 
 
-def _between(cases: tuple[float, float], hidden: float) -> float:
+def _logistic(weights: Signs, signs: Signs) -> Floats:
+    return sigmoid(np.asarray(sum(weight * sign for weight, sign in zip(weights, signs, strict=True))))
+
+
+def _between(cases: tuple[Any, Any], hidden: float) -> Any:
     return (1 - hidden) * cases[0] + hidden * cases[1]
 
 
-def least_probability(hidden: float) -> float:
-    return _between(LEAST_PROBABILITY, hidden)
+def least_probability(probabilities: Floats) -> float:
+    """The cut with the best expected F1, which is half of that F1 (Lipton et al. 2014). So it is at most 0.5."""
+    found = np.cumsum(np.sort(probabilities)[::-1])
+    return float(np.max(found / (np.arange(1, len(found) + 1) + probabilities.sum()), initial=0))
 
 
 @dataclass(frozen=True)
@@ -135,9 +141,8 @@ def judge(
     names: list[str],
 ) -> Verdict:
     """`flips` is the candidates' inclusion by magnitudes, and `ahead` marks each pair's likelier direction."""
-    weights = [_between(cases, hidden) for cases in zip(ALL_MEASURED, HIDDEN_CAUSES, strict=True)]
-    probability = sigmoid(sum(weight * sign for weight, sign in zip(weights, signs, strict=True)))
-    surest, least = _between(_SUREST, hidden), least_probability(hidden)
+    probability = _between((_logistic(ALL_MEASURED, signs), _logistic(HIDDEN_CAUSES, signs)), hidden)
+    surest = _between(_SUREST, hidden)
 
     flipping = listed.spread(flips)
     probability = np.maximum(probability, surest * np.maximum(flipping, listed.reversed(flipping)))
@@ -153,7 +158,9 @@ def judge(
     speaks_for_all = listed.spread(is_best & (together > 0.8))
 
     probability = np.where(ahead | (listed.reverse < 0), probability, listed.reversed(probability))
-    direct = ahead & listed.either(listed.competed) & ((probability >= least) | speaks_for_all)
+    tested = ahead & listed.either(listed.competed)
+    least = least_probability(probability[tested]) * _between(_SEEN, hidden)
+    direct = tested & ((probability >= least) | speaks_for_all)
     alternatives = np.full(direct.shape, "", object)
     genes = pick(listed.genes, listed.candidates)
     for target, place in zip(*np.nonzero(stand_ins.any(axis=2)), strict=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from localgrn.core.arrays import Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.methods.base import Block, Cost, Method, Tile
 from localgrn.methods.dbomm.record import DbommOptions
@@ -15,6 +15,8 @@ from localgrn.methods.ensemble.rows import SHORT_LIST, largest, pick
 from localgrn.methods.ensemble.whitening import unit_rows
 
 _FEWEST_FITTED = 4
+_DECISIVE = 20
+"""Linear evidence that chance gives to less than one pair in a million."""
 
 
 def linear_evidence(r_squared: Floats, n_samples: int) -> Floats:
@@ -67,9 +69,11 @@ class Evidence(Method):
     def _n_fitted(self, n_sources: int) -> int:
         return max(math.ceil(self.n_listed(SHORT_LIST) * n_sources / len(self.sources)), _FEWEST_FITTED)
 
-    def of_listed(self, block: Block, places: Ints, responses: Floats | None) -> Floats:
-        """The evidence of each target's sources at `places`. NaN for itself, and where few samples are shared."""
-        genes = block.sources[places]
-        mixtures = self.dbomm.score_listed(block, genes)
-        joined = self.joined(mixtures, None if responses is None else pick(responses, places))
-        return np.where(genes == block.targets[:, None], np.nan, joined)
+    def of_listed(self, block: Block, genes: Ints, lines: Floats, may_flip: Bools) -> Floats:
+        """DBoMM's score for each target's `genes`: NaN where few samples are shared.
+
+        `lines` is their linear evidence, which stands where it leaves no doubt and no flip of sign is suspected.
+        """
+        decided = (lines > _DECISIVE) & ~may_flip & self.complete
+        mixtures = self.dbomm.score_listed(block, np.where(decided, -1, genes))
+        return np.where(decided, lines, mixtures)

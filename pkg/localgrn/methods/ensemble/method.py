@@ -15,7 +15,7 @@ from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Shortli
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.competition import CANDIDATES, Competition
-from localgrn.methods.ensemble.direct import Listed, judge, least_probability, signs_of
+from localgrn.methods.ensemble.direct import Listed, judge, signs_of
 from localgrn.methods.ensemble.evidence import Evidence, linear_evidence
 from localgrn.methods.ensemble.neighbours import Neighbours
 from localgrn.methods.ensemble.perturbations import find_perturbations
@@ -31,6 +31,7 @@ WINNING_FACTOR, WHITENED_FACTOR = 4, 2
 """What a sure place in the target's model multiplies a score by, on normal scores and in the whitened data."""
 _FLIP_EVIDENCE = 6
 """How far DBoMM's score must exceed that of a line before a pair may be one whose sign flips."""
+_LEAST_FLIP = 0.1
 _WORTH_SAYING = 0.25
 
 
@@ -42,8 +43,8 @@ class TargetRows(Table):
     """Places among the sources."""
     merit: Floats
     evidence: Floats
-    beyond_line: Floats
-    """How far the evidence exceeds that of one Gaussian."""
+    flipping: Bools
+    """DBoMM fits far better than a line, and the genes' magnitudes correlate: the sign may flip between samples."""
     votes: Floats
     other_merit: Floats
     other_votes: Floats
@@ -105,23 +106,26 @@ class Ensemble(Method):
         block = block._replace(sources=self.sources, limits=np.full(len(targets), len(self.sources)))
         screened, responses = self.screen(targets), self.evidence.responses(block)
         listed = largest(screened.merit * _response_factor(responses), self.n_listed(SHORT_LIST))
-        short, evidence = listed[:, :SHORT_LIST], self.evidence.of_listed(block, listed, responses)
-        lines = linear_evidence(screened.r_squared, self.n_samples)
+        short, all_lines = listed[:, :SHORT_LIST], linear_evidence(screened.r_squared, self.n_samples)
+        lines, may_flip = pick(all_lines, listed), pick(screened.flips, listed) > _LEAST_FLIP
+        mixtures = self.evidence.of_listed(block, self.sources[listed], lines, may_flip)
+        response = None if responses is None else pick(responses, listed).astype(np.float32)
+        evidence = np.where(self.sources[listed] == targets[:, None], np.nan, self.evidence.joined(mixtures, response))
         neighbours = Neighbours.nearest(screened.likeness)
         rows = TargetRows(
             listed.astype(np.int32),
             pick(screened.merit, listed) * ~np.isnan(evidence),
             evidence.astype(np.float32),
-            (evidence - pick(lines, listed))[:, :SHORT_LIST].astype(np.float32),
+            may_flip & (mixtures > lines + _FLIP_EVIDENCE),
             pick(screened.votes * _response_factor(responses), short),
             _mean_of_others(screened.merit, short),
             _mean_of_others(screened.votes, short),
             neighbours.genes,
             neighbours.weights,
-            None if responses is None else pick(responses, listed).astype(np.float32),
+            response,
         )
-        np.put_along_axis(lines, listed, np.nan, axis=1)
-        return Shortlisted(Scores(splits=self.trees.top_splits(targets, short), details=rows), lines)
+        np.put_along_axis(all_lines, listed, np.nan, axis=1)
+        return Shortlisted(Scores(splits=self.trees.top_splits(targets, short), details=rows), all_lines)
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         table: TargetRows = scores.details
@@ -141,9 +145,7 @@ class Ensemble(Method):
         final = before * (1 + won) / np.sqrt(1 + listed.reversed(won))
         shown = self._shown_by_perturbation(table)
         ahead = np.where(listed.either(shown), shown, listed.leads(final))
-        flipping = (pick(table.beyond_line, candidates) > _FLIP_EVIDENCE) & (
-            bent.correlations[:, :-1, -1] ** 2 < 0.25
-        )
+        flipping = pick(table.flipping, candidates)
         verdict = judge(
             listed,
             signs_of(listed, competition, bent, white, before),
@@ -158,8 +160,7 @@ class Ensemble(Method):
         if hidden > _WORTH_SAYING:
             self.notes.append(
                 "The genes still move together once their best regulators are accounted for, so causes that were not "
-                "measured are at work, such as growth, cell type or protein activity. No edge is then near certain, "
-                f"and those with a probability of {least_probability(hidden):.2f} or more are listed."
+                "measured are at work, such as growth, cell type or protein activity. No edge is then near certain."
             )
         for rows in chunks(*final.shape):
             scored = ~np.isnan(table.evidence[rows])

@@ -13,10 +13,10 @@ from localgrn.methods.ensemble.hinges import hinge_terms, select_hinges
 from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
 
 STEPS = 5
-WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 1, "ridge": 1}
+WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 0.5, "ridge": 1.5}
 """Each credit's weight in the geometric mean."""
 _SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
-_HALF_HIDDEN = 0.002
+_HALF_HIDDEN = 0.0015
 """The residuals' background at which hidden causes get half the say. Simulations with every regulator measured stay
 below a quarter of it, and bacterial compendia reach twice it or more."""
 
@@ -29,6 +29,8 @@ class Screened(NamedTuple):
     """How much the source looks like the target's regulator, for the count of hubs."""
     r_squared: Floats
     """Of the normal scores."""
+    flips: Floats
+    """How much better the two genes' distances from their medians correlate than a line implies."""
     likeness: Floats
     """Targets x all targets: r squared in the whitened data."""
 
@@ -56,7 +58,7 @@ class Screen:
 
     def __init__(self, data: Dataset, normal: Views[Floats]) -> None:
         self.sources, self.normal = data.sources, normal
-        plain = data.views.map(standardise)
+        plain = (data.views if data.noiseless is None else Views(data.noiseless, data.noiseless)).map(standardise)
         self.plain, self.white = plain.map(unit_rows), plain.map(whitened).map(unit_rows)
         self._magnitudes = normal.map(_own_magnitudes)
         self._abundance = regulators.abundance(data.values)[self.sources].astype(np.float32)
@@ -78,12 +80,12 @@ class Screen:
         likeness[np.arange(len(targets)), targets] = 0
         r_squared = (normal @ self._normal_sources.T) ** 2
         # An edge whose sign flips shows in no line, but the two genes leave their medians together.
-        flips = np.maximum(self._magnitudes.target[targets] @ self._source_magnitudes.T - r_squared, 0) ** 2
+        flips = np.maximum(self._magnitudes.target[targets] @ self._source_magnitudes.T - r_squared, 0)
         selected = select_hinges(plain, self._hinges, is_self, STEPS)
         credits = {
-            "offered": selected.offered + flips,
+            "offered": selected.offered + flips**2,
             "picked": selected.picked,
-            "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flips,
+            "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flips**2,
             "whitened_line": (white @ self._white_sources.T) ** 2
             if self.white.differ
             else likeness.take(self.sources, axis=1),
@@ -92,7 +94,7 @@ class Screen:
         logs = {name: _log_relative(credit, is_self) for name, credit in credits.items()}
         merit = np.exp(sum(weight / sum(WEIGHTS.values()) * logs[name] for name, weight in WEIGHTS.items()))
         votes = np.exp(3 * (logs["offered"] + _log_relative((plain @ self._tails.T) ** 2, is_self)))
-        return Screened(merit * self._abundance * ~is_self, votes, r_squared, likeness)
+        return Screened(merit * self._abundance * ~is_self, votes, r_squared, flips, likeness)
 
     def hidden_share(self) -> float:
         """From 0 to 1, as the targets still move together once each one's best sources are taken out.
@@ -108,4 +110,4 @@ class Screen:
         )
         # The margin covers what the selection adds by itself, and the median's own noise.
         excess = regulators.background(unit_rows(selected.residuals), margin=1.1 + 8 / len(targets))
-        return excess**2 / (excess**2 + _HALF_HIDDEN**2)
+        return excess**4 / (excess**4 + _HALF_HIDDEN**4)
