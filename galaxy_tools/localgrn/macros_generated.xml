@@ -46,7 +46,20 @@ network.npz
             </when>
             <when value="same" />
         </conditional>
+        <param argument="--genes" type="data" label="Edges of these genes" help="Keep the edges that have one of these genes at either end." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--per-gene" type="integer" label="Partners of each gene" help="A limit on each gene's partners, at most that of the run." optional="true" min="0" />
+        <param argument="--direct" type="select" label="Direct edges only" help="Keep only the direct edges of `infer`, or else every dependence.">
+            <option value="" selected="true">By default</option>
+            <option value="--direct">Yes</option>
+            <option value="--no-direct">No</option>
+        </param>
+        <param argument="--top" type="integer" label="Strongest edges to keep" help="Of the edges that pass all the rest, keep this many strongest. 0 sets no limit." optional="true" min="0" />
+        <param argument="--pattern" type="select" label="Patterns" help="Keep the edges with one of these patterns." multiple="true" optional="false">
+            <option value="global" selected="true">Global</option>
+            <option value="local" selected="true">Local</option>
+            <option value="reversing" selected="true">Reversing</option>
+        </param>
+        <param argument="--sign" type="integer" label="Sign" help="1 keeps the positive edges, -1 the negative ones, and 0 both." optional="true" min="-1" max="1" />
         <expand macro="extras" />
         <section name="advanced" title="Advanced">
             <expand macro="figure_format" />
@@ -60,6 +73,9 @@ network.npz
 #end if
 #if $rule.by == 'recall'
     ln -s '$rule.truth' truth_file &&
+#end if
+#if $genes
+    ln -s '$genes' genes_file &&
 #end if
     ]]></token>
     <token name="@CUT_ARGUMENTS@"><![CDATA[
@@ -77,8 +93,21 @@ network.npz
     --truth truth_file
     --recall $rule.recall
 #end if
+#if $genes
+    --genes genes_file
+#end if
 #if str($per_gene)
     --per-gene $per_gene
+#end if
+$direct
+#if str($top)
+    --top $top
+#end if
+#if $pattern
+    --pattern '$pattern'
+#end if
+#if str($sign)
+    --sign $sign
 #end if
 --
 network.npz
@@ -214,7 +243,7 @@ ${quote(str($gene).strip())}
                 <option value="counts">Counts: correct for depth and take the logarithm</option>
                 <option value="rank">Ranks</option>
             </param>
-            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
                 <param argument="--adjust" type="text" label="Effect to remove" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -394,7 +423,7 @@ expression_data
                 <option value="counts">Counts: correct for depth and take the logarithm</option>
                 <option value="rank">Ranks</option>
             </param>
-            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
                 <param argument="--adjust" type="text" label="Effect to remove" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -605,7 +634,7 @@ $advanced.symmetric
                 <option value="counts">Counts: correct for depth and take the logarithm</option>
                 <option value="rank">Ranks</option>
             </param>
-            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
                 <param argument="--adjust" type="text" label="Effect to remove" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -910,7 +939,7 @@ network.npz
                 <option value="counts">Counts: correct for depth and take the logarithm</option>
                 <option value="rank">Ranks</option>
             </param>
-            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
                 <param argument="--adjust" type="text" label="Effect to remove" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1126,7 +1155,7 @@ network.npz
                 <option value="counts">Counts: correct for depth and take the logarithm</option>
                 <option value="rank">Ranks</option>
             </param>
-            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
                 <param argument="--adjust" type="text" label="Effect to remove" optional="false">
                     <expand macro="required_as_typed" />
                 </param>

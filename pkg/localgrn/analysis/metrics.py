@@ -164,10 +164,11 @@ def threshold_for(
     precision: float | None = None,
     recall: float | None = None,
     restrict: str = "none",
+    more: str = "rerun with `keep_all=True`",
 ) -> float:
     """Find the score at or above which `edges` reach a precision or a recall on `truth`, a file or frame.
 
-    For a precision this is the lowest such score, and for a recall the highest.
+    For a precision this is the lowest such score, and for a recall the highest. `more` says how to get more edges.
     """
     measure, wanted = ("precision", precision) if recall is None else ("recall", recall)
     reference = Reference(
@@ -177,8 +178,8 @@ def threshold_for(
     reaching = curve.loc[curve[measure] >= wanted, "threshold"]
     if reaching.empty:
         best = np.floor(1000 * curve[measure].to_numpy().max(initial=0)) / 1000
-        more = ", or rerun with `keep_all=True`" if measure == "recall" else ""
+        other_cure = f", or {more}" if measure == "recall" else ""
         raise InputError(
-            f"No threshold reaches a {measure} of {wanted:g}: the best is {best:g}. Ask for less{more}."
+            f"No threshold reaches a {measure} of {wanted:g}: the best is {best:g}. Ask for less{other_cure}."
         )
     return float(reaching.iloc[-1 if measure == "precision" else 0])

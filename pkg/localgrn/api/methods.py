@@ -39,8 +39,8 @@ def _run(
 def infer(x: Expression, own: InferOptions, options: RunOptions, reading: ReadingOptions) -> Network:
     """Infer a directed network. This is the recommended method.
 
-    It joins model trees on subsamples with DBoMM scores and correlations. Each edge has a sign, the share of
-    subsamples that support it, a q-value and a context.
+    It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value, the
+    probability that it is direct, and a context.
 
     Parameters
     ----------

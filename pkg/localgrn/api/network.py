@@ -2,8 +2,11 @@
 
 import json
 import math
+import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.results.tree import ModelTree
@@ -14,7 +17,7 @@ from localgrn.core.options import TABLES, Kind, Option, PathLike
 from localgrn.core.settings import Fdr, Force, Output, Samples
 from localgrn.core.spelling import spell
 from localgrn.io.export.formats import FORMATS
-from localgrn.io.files import refuse_to_replace_file, whole_file
+from localgrn.io.files import is_path, refuse_to_replace_file, whole_file
 from localgrn.io.result_folder import write_folder
 from localgrn.methods.registry import stored_record
 
@@ -29,6 +32,13 @@ if TYPE_CHECKING:
 
 EDGES_DISPLAYED = 10
 Truth = Annotated[Any, Option("Known edges", Kind.EDGES, formats=f"{TABLES},sif", section="")]
+_DIRECT = Option("Direct edges only", section="", shell_name="direct/--no-direct")
+_PATTERN = Option(
+    "Patterns",
+    choices={name: name.title() for name in ("global", "local", "reversing")},
+    many=True,
+    section="",
+)
 
 
 class Network:
@@ -134,8 +144,15 @@ class Network:
         truth: Truth = None,
         precision: Annotated[float | None, Option("Precision", above=0, high=1)] = None,
         recall: Annotated[float | None, Option("Recall", above=0, high=1)] = None,
+        direct: Annotated[bool | None, _DIRECT] = None,
+        top: Annotated[int | None, Option("Strongest edges to keep", low=0, section="")] = None,
+        genes: Annotated[Any, Option("Edges of these genes", Kind.GENES, section="")] = None,
+        pattern: Annotated[str | Iterable[str] | None, _PATTERN] = None,
+        sign: Annotated[int | None, Option("Sign", low=-1, high=1, section="")] = None,
     ) -> "Network":
         """Cut a network again from its stored scores, with no refit.
+
+        What is not given stays as it was, so cuts can be chained.
 
         Parameters
         ----------
@@ -151,6 +168,16 @@ class Network:
             Keep as many edges as possible while this share of them is known.
         recall : float, optional
             Keep as few edges as hold this share of the known ones.
+        direct : bool, optional
+            Keep only the direct edges of `infer`, or else every dependence.
+        top : int, optional
+            Of the edges that pass all the rest, keep this many strongest. 0 sets no limit.
+        genes : str, list of str or path, optional
+            Keep the edges that have one of these genes at either end.
+        pattern : str or list of str, optional
+            Keep the edges with one of these patterns.
+        sign : int, optional
+            1 keeps the positive edges, -1 the negative ones, and 0 both.
 
         Returns
         -------
@@ -163,6 +190,8 @@ class Network:
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
         >>> len(net.cut(min_score=net.edges["score"][4]).edges)
         5
+        >>> net.cut(sign=-1, top=3).edges["sign"].tolist()
+        [-1, -1, -1]
         """
         from localgrn.analysis.metrics import threshold_for
         from localgrn.view.summary import unresolved
@@ -177,7 +206,7 @@ class Network:
             raise InputError(
                 f"This network has no false discovery rate. {self.result.method.rule} Cut by `min_score=` instead."
             )
-        cut = replace(self.criteria, keep_all=False)
+        cut = self._filtered(direct, top, genes, pattern, sign)
         if per_gene is not None:
             cut, kept = replace(cut, per_gene=per_gene or None), self.result.kept_per_gene
             if kept is not None and kept < min(per_gene or math.inf, len(self.genes) - 1):
@@ -185,14 +214,50 @@ class Network:
                     f"The run kept {kept} partners for each gene. Run it again with `per_gene={per_gene}`."
                 )
         if truth is not None:
-            pairs = _network(self.result, cut).candidates
-            min_score = threshold_for(pairs, truth, **self._scope, precision=precision, recall=recall)
+            ranking = replace(cut, min_score=-math.inf, top=None)
+            pairs = (cut_result if cut.patterns or cut.sign else _network)(self.result, ranking).edges
+            more = "give `direct=False`" if cut.direct else "rerun with `keep_all=True`"
+            min_score = threshold_for(
+                pairs, truth, **self._scope, precision=precision, recall=recall, more=more
+            )
         if given:
             cut = replace(cut, fdr=fdr or cut.fdr, min_score=min_score)
         network = cut_result(self.result, cut)
         if message := unresolved(cut, network.selection):
             raise InputError(f"{message} Cut at that rate, or run the method again with `fdr={cut.fdr:g}`.")
         return network
+
+    def _filtered(
+        self, direct: bool | None, top: int | None, genes: Any, pattern: Any, sign: int | None
+    ) -> "Cut":
+        title = self.result.method.title
+        if direct and self.result.pairs.direct is None:
+            raise InputError(
+                f"This {title} network does not say which edges are direct. Leave out `direct=`, or run `infer` on "
+                "its data with this version."
+            )
+        if pattern is not None and set(pattern) == set(_PATTERN.choices):
+            pattern = ()
+        if pattern and self.result.contexts is None:
+            raise InputError(f"The edges of {title} have no patterns. Leave out `pattern=`.")
+        changes: dict[str, Any] = {"direct": direct, "sign": sign, "patterns": pattern}
+        changes["genes"] = None if genes is None else self._chosen(genes)
+        given = {name: value for name, value in changes.items() if value is not None}
+        return replace(
+            self.criteria, keep_all=False, top=self.criteria.top if top is None else top or None, **given
+        )
+
+    def _chosen(self, genes: Any) -> list[str]:
+        from localgrn.io.gene_lists import match_genes
+
+        if is_path(genes) and not Path(genes).exists():
+            typed = [str(genes)] if str(genes) in self.genes else str(genes).split(",")
+            if typed[0] in self.genes or not Path(genes).suffix:
+                return sorted({self.genes[self._row_of(gene.strip())] for gene in typed})
+        found, notes = match_genes(genes, self.genes, "genes asked for")
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return sorted(found)
 
     def _row_of(self, gene: str) -> int:
         """A gene's row in `data.values`."""
@@ -328,6 +393,7 @@ class Network:
         self,
         most_genes: Annotated[int, Option("Most genes", low=2, high=1000)] = 200,
         most_edges: Annotated[int, Option("Most edges", low=1)] = 600,
+        genes: Annotated[Any, Option("Genes to draw", Kind.GENES)] = None,
     ) -> "Figure":
         """Draw the strongest edges, coloured by pattern, and their genes, coloured by module.
 
@@ -337,6 +403,8 @@ class Network:
             Draw at most this many genes.
         most_edges : int
             Draw at most this many edges.
+        genes : str, list of str or path, optional
+            Draw only these genes and their neighbours.
 
         Returns
         -------
@@ -349,16 +417,22 @@ class Network:
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
         >>> net.plot(most_edges=20).savefig("network.png")
         """
-        from localgrn.view.layout import lay_out
+        from localgrn.view.layout import around, lay_out
         from localgrn.view.network_figure import network_figure
 
         if self.edges.empty:
             raise InputError("The network has no edges to draw. Loosen its cut.")
-        drawing = lay_out(self.edges, most_genes, most_edges)
-        part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(self.edges))
-        return network_figure(
-            drawing, self.directed, f"{self.result.method.title}: {part}{counted(len(self.edges), 'edge')}"
-        )
+        chosen = list(self.criteria.genes) if genes is None else self._chosen(genes)
+        edges = self.edges if genes is None else around(self.edges, chosen)
+        if edges.empty:
+            raise InputError(
+                f"No edge has {some(chosen)} at either end. Loosen the cut, or choose other genes."
+            )
+        drawing = lay_out(edges, most_genes, most_edges, chosen)
+        part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(edges))
+        place = f" around {some(chosen, 3)}" if chosen else ""
+        title = f"{self.result.method.title}: {part}{counted(len(edges), 'edge')}{place}"
+        return network_figure(drawing, self.directed, title)
 
     @verb(r_name="write_report", default_output="report.html")
     def report(self, path: Output, samples: Samples = None, force: Force = False) -> None:

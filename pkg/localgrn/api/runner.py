@@ -16,11 +16,12 @@ from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import InputError, counted
 from localgrn.core.method import MethodOptions, MethodRecord
-from localgrn.core.options import PathLike
+from localgrn.core.options import FILES, PathLike, options_of
 from localgrn.core.result import Cut, Result
 from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.core.version import __version__
 from localgrn.engine.checkpoint import Checkpoint
+from localgrn.engine.pearson_test import pearson_q_values
 from localgrn.engine.plan import Plan, plan_run
 from localgrn.engine.progress import Progress, announcing_compilation, duration, memory
 from localgrn.engine.run import Engine
@@ -33,7 +34,14 @@ from localgrn.view.summary import unresolved, what_was_read
 
 WORTH_ANNOUNCING = 30
 """Seconds."""
-_RECORDED = ("transform", "adjust", "replicates", "top_variable", "seed")
+_RECORDED = [
+    option.name
+    for option in options_of(RunOptions)
+    if option.section in ("preparing", "advanced")
+    and option.kind not in FILES
+    and option.name not in vars(Cut(0, 0))
+]
+"""The options that shape the result, apart from the cut and the input files."""
 
 
 def run_method(
@@ -86,7 +94,11 @@ def run_method(
             **found._asdict(),
         )
         del method
-        network = cut_result(with_correlations(result), cut, pool.count)
+        result = with_correlations(result)
+        if (contexts := result.contexts) is not None:
+            q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
+            result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
+        network = cut_result(result, cut, pool.count)
     if progress.shown:
         progress.say(network.summary.partition("\n")[2])
     elif not cut.keep_all and (message := unresolved(cut, network.selection)):

@@ -104,7 +104,8 @@ def baseline(
     samples : DataFrame or path, optional
         The sample sheet, with a row for each sample. It is stored with the result.
     adjust : str or list of str, optional
-        A column of the sample sheet, such as the batch, whose effect is removed.
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
     replicates : str, optional
         A column of the sample sheet. Samples that share its value are averaged.
     top_variable : int, optional
@@ -296,7 +297,8 @@ def dbomm(
     samples : DataFrame or path, optional
         The sample sheet, with a row for each sample. It is stored with the result.
     adjust : str or list of str, optional
-        A column of the sample sheet, such as the batch, whose effect is removed.
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
     replicates : str, optional
         A column of the sample sheet. Samples that share its value are averaged.
     top_variable : int, optional
@@ -435,8 +437,8 @@ def infer(
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
-    It joins model trees on subsamples with DBoMM scores and correlations. Each edge has a sign, the share of
-    subsamples that support it, a q-value and a context.
+    It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value, the
+    probability that it is direct, and a context.
 
     Parameters
     ----------
@@ -459,7 +461,8 @@ def infer(
     samples : DataFrame or path, optional
         The sample sheet, with a row for each sample. It is stored with the result.
     adjust : str or list of str, optional
-        A column of the sample sheet, such as the batch, whose effect is removed.
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
     replicates : str, optional
         A column of the sample sheet. Samples that share its value are averaged.
     top_variable : int, optional
@@ -643,7 +646,8 @@ def regnet(
     samples : DataFrame or path, optional
         The sample sheet, with a row for each sample. It is stored with the result.
     adjust : str or list of str, optional
-        A column of the sample sheet, such as the batch, whose effect is removed.
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
     replicates : str, optional
         A column of the sample sheet. Samples that share its value are averaged.
     top_variable : int, optional

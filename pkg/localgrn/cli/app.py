@@ -12,8 +12,9 @@ import click
 from localgrn.api.network import load
 from localgrn.api.verb import VERBS
 from localgrn.cli.commands import FORCE, command_of, figure_option
-from localgrn.cli.options import PATH, in_galaxy, in_shell
+from localgrn.cli.options import PATH, in_galaxy, in_shell, parameter_of
 from localgrn.core.errors import InputError
+from localgrn.core.options import options_of
 from localgrn.core.spelling import spelling
 from localgrn.core.version import __version__
 from localgrn.io.files import refuse_to_replace_file
@@ -43,15 +44,22 @@ def benchmark() -> None:
     """Compare the methods on public data."""
 
 
-@app.command(params=[click.Argument(["result"], type=PATH), figure_option("figure"), FORCE])
-def summary(result: Path, figure: Path | None, force: bool) -> None:
+_DRAWING = [parameter_of(option) for option in options_of(VERBS["Network.plot"].function)]
+
+
+@app.command(params=[click.Argument(["result"], type=PATH), figure_option("figure"), *_DRAWING, FORCE])
+def summary(result: Path, figure: Path | None, force: bool, **drawing: Any) -> None:
     """Print what a run read and found."""
+    if figure is None and drawing["genes"] is not None:
+        raise click.UsageError("--genes chooses what --figure draws. Give both.")
     network = load(result)
     if figure is not None:
         from localgrn.view.style import notice, save_figure
 
         refuse_to_replace_file(figure, force)
-        save_figure(network.plot() if len(network.edges) else notice("No edge passed the cut."), figure)
+        save_figure(
+            network.plot(**drawing) if len(network.edges) else notice("No edge passed the cut."), figure
+        )
     click.echo(network.summary)
 
 

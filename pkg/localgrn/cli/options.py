@@ -82,9 +82,11 @@ def _option_named(name: str) -> Option:
 
 
 def in_shell(name: str, value: object) -> str:
-    flag = _option_named(name).flag.partition("/")[0]
+    flag, _, opposite = _option_named(name).flag.partition("/")
     if value is None or value is True:
         return flag
+    if value is False and opposite:
+        return opposite
     return f"{flag}{'=' if str(value).startswith('-') else ' '}{shlex.quote(str(value))}"
 
 
@@ -92,4 +94,6 @@ def in_galaxy(name: str, value: object) -> str:
     option = _option_named(name)
     if value is None or value is True:
         return f"“{option.label}”"
+    if value is False:
+        return f"“{option.label}: No”"
     return f"“{option.label}: {option.choices.get(str(value), value)}”"

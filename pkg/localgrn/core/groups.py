@@ -1,5 +1,6 @@
 """Groups of samples, and the columns of a sample sheet that make them."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,27 @@ import pandas as pd
 
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.errors import InputError, some
+
+_FEW_GROUPS = 8
+"""Groups remove all that a slope would, and this many cost little more."""
+_GROUP_WORDS = frozenset(
+    [
+        "batch",
+        "plate",
+        "run",
+        "lane",
+        "chip",
+        "slide",
+        "site",
+        "centre",
+        "center",
+        "donor",
+        "patient",
+        "subject",
+        "id",
+    ]
+)
+_MEASURE_WORDS = frozenset(["age", "years", "weight", "height", "bmi", "dose", "score", "temperature"])
 
 
 class Groups:
@@ -37,10 +59,18 @@ class Groups:
 
 
 def is_categorical(column: "pd.Series[Any]") -> bool:
-    """Text is; so are whole numbers that repeat, such as batches 1, 2 and 3."""
+    """Text is; so are whole numbers that repeat, such as batches 1, 2 and 3, unless they measure something."""
     if column.dtype.kind != "f":
         return True
-    return bool((column.dropna() % 1 == 0).all() and column.nunique() <= len(column) / 2)
+    sizes = column.value_counts()
+    if not (column.dropna() % 1 == 0).all() or len(sizes) > len(column) / 2:
+        return False
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(column.name))
+    if len(sizes) <= _FEW_GROUPS or _GROUP_WORDS.intersection(map(str.lower, words)):
+        return True
+    # Codes count up from 0 or 1, or have groups of about one size. Measurements thin out towards their ends.
+    are_codes = sizes.index.min() <= 1 and sizes.index.max() <= len(sizes)
+    return not _MEASURE_WORDS.intersection(map(str.lower, words)) and bool(are_codes or sizes.min() > 1)
 
 
 def shared_rows(sheet: pd.DataFrame, groups: Groups) -> pd.DataFrame:

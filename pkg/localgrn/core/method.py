@@ -38,6 +38,10 @@ class MethodRecord:
     """What the score is, to follow "The score is"."""
     options: type[MethodOptions] = MethodOptions
     papers: tuple[str, ...] = ()
+    origin: str = ""
+    """How it differs from those papers' methods, as a sentence without its full stop."""
+    tested: str = ""
+    """What its q-values test, as a sentence, if not the score."""
     directed: bool = False
     """It scores a pair in each direction."""
     direct: bool = False

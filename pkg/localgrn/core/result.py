@@ -57,6 +57,8 @@ class EdgeContexts(Table):
     n_samples: Ints
     pearson_r: Floats
     context: Array
+    pearson_q: Floats | None = None
+    """The q-value of `pearson_r` in a run of Pearson's correlation."""
 
 
 @dataclass(frozen=True)

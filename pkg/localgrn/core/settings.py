@@ -97,7 +97,8 @@ class RunOptions(OptionGroup):
     samples : DataFrame or path, optional
         The sample sheet, with a row for each sample. It is stored with the result.
     adjust : str or list of str, optional
-        A column of the sample sheet, such as the batch, whose effect is removed.
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers,
+        "age:slope" or "batch:groups" says what they are.
     replicates : str, optional
         A column of the sample sheet. Samples that share its value are averaged.
     top_variable : int, optional

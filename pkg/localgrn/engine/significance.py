@@ -5,7 +5,7 @@ FDR(t) = (1 + shuffled scores >= t) / (rounds x kept real scores >= t), made mon
 
 import numpy as np
 
-from localgrn.core.arrays import Bools, Floats
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.result import NullDistribution
 
 FALSE_EDGES_TO_SEE = 10
@@ -18,11 +18,15 @@ _SLACK = 1 + 1e-9
 class Comparison:
     """Real scores set against the null distribution."""
 
-    def __init__(self, scores: Floats, null: NullDistribution) -> None:
+    def __init__(self, scores: Floats, null: NullDistribution, counts: Ints | None = None) -> None:
+        """`counts` says how many pairs each score stands for, if not one."""
         self.rounds = null.rounds
         self._order = np.argsort(scores, kind="stable")
         ascending = scores[self._order]
-        self.real = len(scores) - np.searchsorted(ascending, ascending)
+        below = np.searchsorted(ascending, ascending)
+        self.real = (
+            len(scores) - below if counts is None else np.cumsum(counts[self._order][::-1])[::-1][below]
+        )
         self.shuffled = null.scores.at_least(ascending - ROUNDING * np.abs(ascending))
 
     def q_values(self) -> Floats:

@@ -1,6 +1,7 @@
 """Removing the effects of sample sheet columns, and averaging replicates."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.errors import InputError, some
-from localgrn.core.groups import Groups, is_categorical, shared_rows
+from localgrn.core.groups import Groups, find_title, is_categorical, shared_rows
 from localgrn.core.limits import FEWEST_SAMPLES
 from localgrn.io.tables.cells import is_number
 from localgrn.io.tables.names import as_id, made_unique
@@ -20,16 +21,36 @@ _SMALLEST_MEAN_STRATUM = 4
 _SMALLEST_OWN_STRATUM = 8
 
 
+def adjusted_columns(sheet: pd.DataFrame | None, wanted: str | Iterable[str] | None) -> dict[str, bool]:
+    """Each column's title, in order, and whether it holds groups. ":groups" or ":slope" after a title says which."""
+    columns = {}
+    for text in [] if wanted is None else [wanted] if isinstance(wanted, str) else wanted:
+        title, _, kind = str(text).rpartition(":")
+        kind = kind.strip().lower()
+        if kind not in ("groups", "slope") or (sheet is not None and text in sheet):
+            title, kind = text, ""
+        title = find_title(sheet, title, "adjust")
+        assert sheet is not None
+        if kind == "slope" and sheet[title].dtype.kind != "f":
+            raise InputError(
+                f"Cannot adjust for {title} by a slope: it holds {some(sheet[title].dropna().unique(), 3)}. "
+                f"Write plain numbers, or give `adjust={title!r}`."
+            )
+        columns[title] = kind == "groups" if kind else is_categorical(sheet[title])
+    return dict(sorted(columns.items()))
+
+
 class Adjustment:
     """Least-squares removal of sheet columns. The factor with most levels is absorbed by centring."""
 
-    def __init__(self, sheet: pd.DataFrame, titles: list[str]) -> None:
+    def __init__(self, sheet: pd.DataFrame, is_factor: dict[str, bool]) -> None:
+        titles = list(is_factor)
         for title in titles:
             _check_adjustable(sheet[title])
-        factors = [Groups(sheet[title]) for title in titles if is_categorical(sheet[title])]
+        factors = [Groups(sheet[title]) for title in titles if is_factor[title]]
         factors.sort(key=len, reverse=True)
         self.main = factors[0] if factors else Groups(np.zeros(len(sheet)))
-        rows = [sheet[title].to_numpy(float) for title in titles if not is_categorical(sheet[title])]
+        rows = [sheet[title].to_numpy(float) for title in titles if not is_factor[title]]
         rows += [factor.codes == level for factor in factors[1:] for level in range(1, len(factor))]
         covariates = np.array(rows, float).reshape(len(rows), len(sheet))
         spreads = covariates.std(axis=1, keepdims=True)
@@ -45,13 +66,20 @@ class Adjustment:
         # Shuffling within tiny groups would change almost nothing.
         self.batches = crossed if len(crossed) * _SMALLEST_MEAN_STRATUM <= len(sheet) else self.main
         described = [
-            f"{title} ({sheet[title].nunique():,} groups)"
-            if is_categorical(sheet[title])
-            else f"{title} (a slope)"
+            f"{title} ({sheet[title].nunique():,} groups)" if is_factor[title] else f"{title} (a slope)"
             for title in titles
         ]
         self.note = f"Removed the effect of {some(described, 10)}."
         self.note += " Shuffles stay within groups." if len(self.batches) > 1 else ""
+        for title in titles:
+            if (
+                sheet[title].dtype.kind == "f"
+                and (sheet[title] % 1 == 0).all()
+                and sheet[title].nunique() > 2
+            ):
+                other = f"{title}:{'slope' if is_factor[title] else 'groups'}"
+                held = "amounts" if is_factor[title] else "labels"
+                self.note += f" If {title} holds {held}, give `adjust={other!r}`."
 
     def apply(self, values: Floats) -> Floats:
         """Give the residuals, at each gene's own mean level."""

@@ -19,10 +19,11 @@ from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.io.expression.matrix import Matrix
 from localgrn.io.expression.reading import read_matrix
 from localgrn.io.gene_lists import match_genes
+from localgrn.io.labels import unified_labels
 from localgrn.io.sample_sheets import match_sheet
 from localgrn.io.tables import names
 from localgrn.prepare.blocks import Survey, View, content_ranks, survey
-from localgrn.prepare.design import Adjustment, Replicates, group_replicates, stray_words
+from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates, stray_words
 from localgrn.prepare.nulls import shuffle_within_batches
 from localgrn.prepare.recognition import ValueKind
 from localgrn.prepare.residuals import excess_variance
@@ -57,8 +58,11 @@ def prepare(
     sources = _listed(regulators, matrix, "regulators", notes)
     panel = _listed(options.genes, matrix, "genes asked for", notes)
     sheet = _full_sheet(matrix, options.samples, notes)
-    wanted = [] if adjust is None else [adjust] if isinstance(adjust, str) else adjust
-    adjusted = sorted({find_title(sheet, title, "adjust") for title in wanted})
+    if sheet is not None:
+        sheet, remarks = unified_labels(sheet, matrix.genes)
+        notes += remarks
+    is_factor = adjusted_columns(sheet, adjust)
+    adjusted = list(is_factor)
     averaged = [] if replicates is None else [find_title(sheet, replicates, "replicates")]
 
     view = _ordered(matrix, None if sheet is None else sheet[adjusted + averaged])
@@ -81,7 +85,7 @@ def prepare(
     if sheet is not None:
         sheet = sheet.iloc[positions]
         if adjusted:
-            steps.adjustment = Adjustment(sheet, adjusted)
+            steps.adjustment = Adjustment(sheet, is_factor)
             batches = steps.adjustment.batches.codes
             notes.append(steps.adjustment.note)
         if averaged:
@@ -101,7 +105,9 @@ def prepare(
         )
     limits.check_shape(matrix.name, len(choice.kept), len(sample_ids))
     n_sources = len(choice.kept) if sources is None else len(sources.intersection(choice.ids()))
-    complete = bool((seen.observed[choice.kept] == len(view.samples)).all())
+    complete = (
+        bool((seen.observed[choice.kept] == len(view.samples)).all()) and not steps.transform.zeros_are_gaps
+    )
     admit(Shape(len(choice.kept), len(sample_ids), max(n_sources, 1), complete))
     values = steps.run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
     if steps.adjustment or steps.replicates:

@@ -4,13 +4,16 @@ from enum import Enum
 
 import numpy as np
 
-from localgrn.core.arrays import Floats
+from localgrn.core.arrays import Bools, Floats
 from localgrn.prepare.blocks import Survey, View
 
 _VALUES_TO_JUDGE = 400_000
 _HIGHEST_LOG = 30
 _STRONG_SKEW = 8
 _WELL_MEASURED = 10
+_STRAY_GAP = 1.5
+"""From 0 to a gene's lowest other value, in its standard deviations."""
+_MOST_STRAYS, _FEWEST_WITH_STRAYS = 0.2, 10
 
 
 class ValueKind(Enum):
@@ -56,6 +59,25 @@ def _varies_like_counts(values: Floats) -> bool:
     if len(order) < 4 or np.median(mean[upper]) < 1.25 * np.median(mean[lower]):
         return True
     return bool(np.median(variance[upper]) > np.median(variance[lower]))
+
+
+def stray_zeros(values: Floats) -> Bools:
+    """The zeros of the genes that have few, and whose other values all lie far above."""
+    zeros = values == 0
+    measured = np.ma.masked_array(values, zeros | np.isnan(values))
+    apart = (measured.min(axis=1) > _STRAY_GAP * measured.std(axis=1)).filled(False)
+    return np.asarray(zeros & (apart & (zeros.mean(axis=1) < _MOST_STRAYS))[:, None])
+
+
+def count_stray_zeros(view: View, seen: Survey) -> int:
+    """How many zeros mark gaps. None do if they could be a floor, knockouts, or genes that one state turns off."""
+    has_zeros = (seen.low == 0) & (seen.high > 0)
+    if has_zeros.sum() < max(_FEWEST_WITH_STRAYS, 0.1 * len(has_zeros)):
+        return 0
+    in_samples = sum(stray_zeros(block).sum(axis=0) for _, block in view.of_genes(has_zeros).blocks())
+    count, all_zeros = int(np.sum(in_samples)), (seen.observed - seen.nonzero)[has_zeros].sum()
+    scattered = np.max(in_samples) > 2 and np.count_nonzero(in_samples) > len(view.samples) / 2
+    return count if scattered and count > 0.7 * all_zeros else 0
 
 
 def doubts(view: View, seen: Survey) -> list[str]:

@@ -9,7 +9,14 @@ from localgrn.core.arrays import Bools, Floats
 from localgrn.core.errors import InputError
 from localgrn.prepare import depth
 from localgrn.prepare.blocks import Survey, View
-from localgrn.prepare.recognition import ValueKind, count_kind, doubts, recognise
+from localgrn.prepare.recognition import (
+    ValueKind,
+    count_kind,
+    count_stray_zeros,
+    doubts,
+    recognise,
+    stray_zeros,
+)
 from localgrn.prepare.residuals import quantile_residuals
 
 TOO_RARE = "too rare to measure"
@@ -27,10 +34,11 @@ class Transform:
     rare: Bools
     notes: list[str]
     offset: float = 0.0
+    zeros_are_gaps: bool = False
 
     def apply(self, values: Floats, genes: Sequence[str], seed: int | None) -> Floats:
         if self.kind is ValueKind.OTHER:
-            return values
+            return np.where(stray_zeros(values), np.nan, values) if self.zeros_are_gaps else values
         if self.kind is ValueKind.SPARSE_COUNTS:
             return quantile_residuals(values, self.sizes, genes, seed)
         return np.asarray(np.log2(values / self.sizes + self.offset))
@@ -58,9 +66,17 @@ def fit_transform(name: str, kind: ValueKind, view: View, seen: Survey) -> Trans
             "rank": ["Each gene's values are replaced by the normal scores of their ranks."],
             "none": [],
         }[name]
+        gaps = count_stray_zeros(view, seen) if name == "auto" else 0
+        if gaps:
+            notes.append(
+                f"{gaps:,} values are exactly 0, far below all the others of their genes, so they are taken as gaps. "
+                "If they were measured, give `transform='none'`."
+            )
         if name == "auto":
             notes += doubts(view, seen) + _zeros_note(seen)
-        return Transform("rank" if name == "rank" else "none", kind, ones, none_rare, notes)
+        return Transform(
+            "rank" if name == "rank" else "none", kind, ones, none_rare, notes, zeros_are_gaps=gaps > 0
+        )
 
     opening = f"The values look like {kind.value}" if name == "auto" else f"Taking the values as {kind.value}"
     if kind is ValueKind.SPARSE_COUNTS:

@@ -36,7 +36,7 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
     table |= {"source": genes.take(pairs.source), "target": genes.take(pairs.target)}
     table |= {"q_value": selection.q_values[places], "sign": pairs.sign.astype(np.int64)}
     if result.contexts is not None:
-        contexts = result.contexts.take(rows)
+        contexts = replace(result.contexts, pearson_q=None).take(rows)
         table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
     return pd.DataFrame({name: table[name] for name in order}, copy=False)

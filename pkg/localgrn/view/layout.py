@@ -1,6 +1,7 @@
 """Places a network's strongest part on a plane, for the page and for figures."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,11 +29,23 @@ class Drawing:
     ends: Ints
     """Edges x 2, as rows of `genes`."""
     genes: pd.DataFrame
-    """`gene`, `module`, `degree`, `x`, `y`, `radius`, `label`, and whether the label has `room`."""
+    """`gene`, `module`, `degree`, `x`, `y`, `radius`, `label`, whether the label has `room`, and `chosen`."""
     modules: Partition
 
 
-def lay_out(edges: pd.DataFrame, most_genes: int = MOST_GENES, most_edges: int = MOST_EDGES) -> Drawing:
+def around(edges: pd.DataFrame, genes: Collection[str]) -> pd.DataFrame:
+    """The edges of these genes, and then those among their neighbours."""
+    ends = edges[["source", "target"]]
+    own = ends.isin(genes).any(axis=1)
+    return pd.concat([edges[own], edges[~own & ends.isin(set(ends[own].to_numpy().ravel())).all(axis=1)]])
+
+
+def lay_out(
+    edges: pd.DataFrame,
+    most_genes: int = MOST_GENES,
+    most_edges: int = MOST_EDGES,
+    chosen: Collection[str] = (),
+) -> Drawing:
     """Draw the first of `edges`, as many as the limits allow. There must be at least one."""
     edges = edges.iloc[:most_edges]
     numbers = pd.factorize(edges[["source", "target"]].to_numpy().ravel())[0].reshape(-1, 2)
@@ -47,8 +60,10 @@ def lay_out(edges: pd.DataFrame, most_genes: int = MOST_GENES, most_edges: int =
     radii = np.minimum(3 + 1.1 * np.sqrt(genes["degree"].to_numpy()), 10)
     places = _parted(places, radii)
     labels = [clipped(gene, LONGEST_LABEL) for gene in genes["gene"]]
+    is_chosen = genes["gene"].isin(chosen).to_numpy()
+    room = _room(places, radii, labels, np.argsort(~is_chosen, kind="stable"))
     genes = genes.assign(
-        x=places[:, 0], y=places[:, 1], radius=radii, label=labels, room=_room(places, radii, labels)
+        x=places[:, 0], y=places[:, 1], radius=radii, label=labels, room=room, chosen=is_chosen
     )
     return Drawing(edges, ends, genes, modules)
 
@@ -111,13 +126,13 @@ def _parted(places: Floats, radii: Floats) -> Floats:
     )
 
 
-def _room(places: Floats, radii: Floats, labels: list[str]) -> Bools:
+def _room(places: Floats, radii: Floats, labels: list[str], order: Ints) -> Bools:
     """Label genes in order, wherever that covers no earlier label."""
     widths, heights = _LETTER_WIDTH * np.array([len(label) for label in labels]) + 4, places[:, 1] - radii
     clash = (2 * np.abs(places[:, :1] - places[:, 0]) < widths[:, None] + widths) & (
         np.abs(heights[:, None] - heights) < _LINE_HEIGHT
     )
     room = np.zeros(len(labels), np.bool_)
-    for gene in range(len(labels)):
+    for gene in order:
         room[gene] = not (clash[gene] & room).any()
     return room

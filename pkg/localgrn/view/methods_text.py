@@ -4,6 +4,14 @@ from localgrn.core.errors import counted
 from localgrn.core.method import Test
 from localgrn.core.papers import FDR_PAPER, LOUVAIN_PAPER
 from localgrn.core.result import Cut, Result
+from localgrn.view.summary import filters_of
+
+_DIRECT = (
+    "Each target's best candidates then competed in a Bayesian regression. A pair was kept once, in its likelier "
+    "direction, if the others did not explain it away. Its probability of being direct was calibrated on simulated "
+    "networks. It is optimistic where regulators or other causes were not measured, and does not prove regulation. "
+    "A direction is a guess unless the list of regulators or a perturbation shows it."
+)
 
 
 def methods_text(
@@ -19,9 +27,11 @@ def methods_text(
 
     sentences = [
         f"A network of {counted(len(data.genes), 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
-        f"with the method {method.title}{cite(*method.papers)}"
+        f"with the method {method.title}{'' if method.origin else cite(*method.papers)}"
         f"{', as published,' if method.published else ''} in localgrn {result.versions['localgrn']}."
     ]
+    if method.origin:
+        sentences.append(f"{method.origin}{cite(*method.papers)}.")
     if data.transform != "none":
         sentences.append(f"Values were first given the “{data.transform}” transform.")
     if adjusted := parameters.get("adjust"):
@@ -35,8 +45,13 @@ def methods_text(
     if method.score:
         sentences.append(f"The score is {method.score}.")
     sentences.append(_cut(result, cut))
+    if method.tested and cut.min_score is None:
+        sentences.append(method.tested)
+    if cut.direct:
+        sentences.append(_DIRECT)
     if cut.per_gene is not None:
         sentences.append(f"An edge had to be among the {cut.per_gene:,} strongest of one of its genes.")
+    sentences += filters_of(cut)
     if result.contexts is not None:
         trees = "the splits of the target's model tree or " if result.splits else ""
         sentences.append(

@@ -1,5 +1,7 @@
 """A network's strongest part, as a figure."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
@@ -37,11 +39,12 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
         s=(2 * radii) ** 2,
         c=colours,
         edgecolors="#39424C",
-        linewidths=0.6,
+        linewidths=[2 if chosen else 0.6 for chosen in genes["chosen"]],
         zorder=2,
     )
     for gene in genes[genes["room"]].to_dict("records"):
-        axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), fontsize=7.5, ha="center")
+        font: dict[str, Any] = {"fontsize": 10, "fontweight": "bold"} if gene["chosen"] else {"fontsize": 7.5}
+        axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), ha="center", **font)
     keys = [
         Line2D([], [], color=colour, label=name)
         for name, colour in PATTERN_COLOURS.items()
@@ -51,5 +54,5 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=9)
     axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))
     axes.set_axis_off()
-    axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
+    axes.set_title(plain(title), loc="left", fontsize=11, fontweight="bold")
     return figure

@@ -10,8 +10,8 @@ from localgrn.core.errors import counted, some
 from localgrn.core.method import Test
 from localgrn.core.result import GLOBAL, LOCAL, REVERSING, Cut, Result
 from localgrn.engine.selection import Selection
+from localgrn.engine.significance import passes
 
-WEAK_CORRELATION = 0.3
 FEW_SAMPLES = 30
 
 
@@ -40,15 +40,18 @@ def summarise(result: Result, cut: Cut, selection: Selection) -> list[str]:
     lines = [what_was_read(data), *what_was_dropped(data), *data.notes, *result.notes]
     rows = selection.edges
     title, kind = result.method.title, "directed edge" if result.method.directed else "edge"
+    kind = "direct edge" if cut.direct else kind
     linked = len(np.union1d(result.pairs.source[rows], result.pairs.target[rows]))
     found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
     scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
     lines.append(f"On {scope}, {title} found {found}{_criterion(result, cut)}")
+    lines += filters_of(cut)
     if cut.keep_all:
         lines.append(f"All {counted(len(selection.rows), 'scored pair')} are listed, with no cut.")
     if not len(rows):
         return lines + _why_empty(result, cut, selection)
-    return lines + _before_limit(result, cut, selection) + _patterns(result, selection)
+    parts = (_directness, _before_limit, _patterns)
+    return lines + [line for part in parts for line in part(result, cut, selection)]
 
 
 def _rounds(rounds: float) -> str:
@@ -65,7 +68,9 @@ def _criterion(result: Result, cut: Cut) -> str:
 
 
 def _before_limit(result: Result, cut: Cut, selection: Selection) -> list[str]:
-    if cut.per_gene is None or (cut.min_score is not None and result.pairs.evidence is not None):
+    if cut.per_gene is None or (selection.passed != selection.significant).any():
+        return []
+    if cut.direct or (cut.min_score is not None and result.pairs.evidence is not None):
         return []
     scores, found = result.pairs.tested, int(selection.passed.sum())
     weakest = scores[selection.edges].min()
@@ -81,16 +86,53 @@ def _before_limit(result: Result, cut: Cut, selection: Selection) -> list[str]:
     ]
 
 
-def _patterns(result: Result, selection: Selection) -> list[str]:
+def _patterns(result: Result, cut: Cut, selection: Selection) -> list[str]:
     if result.contexts is None:
         return []
     rows = selection.edges
-    pattern, weak = result.contexts.pattern[rows], np.abs(result.contexts.pearson_r[rows]) < WEAK_CORRELATION
-    return [
+    pattern = result.contexts.pattern[rows]
+    line = (
         f"Patterns: {(pattern == GLOBAL).sum():,} global, {(pattern == LOCAL).sum():,} local (in some samples "
-        f"only), {(pattern == REVERSING).sum():,} reversing. Correlation would have missed {weak.sum():,} "
-        f"(|r| below {WEAK_CORRELATION})."
+        f"only), {(pattern == REVERSING).sum():,} reversing."
+    )
+    if result.contexts.pearson_q is None:
+        return [line]
+    missed = (~passes(result.contexts.pearson_q[rows] * (1 - 1e-6), cut.fdr)).sum()
+    return [f"{line} Correlation would have missed {missed:,} at a false discovery rate of {cut.fdr:g}."]
+
+
+def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
+    pairs, rows = result.pairs, selection.edges
+    if pairs.probability is None or pairs.known_direction is None:
+        return []
+    if not cut.direct:
+        return [
+            "Most of these may be indirect, since the q-value only says that two genes depend on each other. "
+            "A cut with `direct=True` keeps those that other regulators do not explain away."
+        ]
+    guesses, unsettled = (
+        int((~pairs.known_direction[rows]).sum()),
+        int((pairs.extra["alternatives"][rows] != "").sum()),
+    )
+    lines = [
+        f"The q-value only says that two genes depend on each other, and {selection.significant.sum():,} edges "
+        f"pass that test (`direct=False`). The probability says whether the link is direct, and averages "
+        f"{pairs.probability[rows].mean():.2f}. It is no proof of regulation: a cause that was not measured can look "
+        "the same, so expect less on real data."
     ]
+    doubts = [f"The direction is a guess for {counted(guesses, 'edge')}."] * bool(guesses)
+    doubts += [f"For {unsettled:,}, another regulator fits about as well (see the alternatives)."] * bool(
+        unsettled
+    )
+    return lines + [" ".join(doubts)] * bool(doubts)
+
+
+def filters_of(cut: Cut) -> list[str]:
+    """The sentence on the filters of a later cut, if there are any."""
+    kinds = [" or ".join(cut.patterns), {0: "", 1: "positive", -1: "negative"}[cut.sign]]
+    words = [f"the {cut.top:,} strongest" if cut.top else "the", ", ".join(filter(None, kinds)), "edges"]
+    words += [f"of {some(cut.genes)}"] * bool(cut.genes)
+    return [f"Only {' '.join(filter(None, words))} were kept."] if cut.top or cut.genes or any(kinds) else []
 
 
 def unresolved(cut: Cut, selection: Selection) -> str | None:
@@ -112,6 +154,9 @@ def _rounded_up(value: float) -> float:
 def _why_empty(result: Result, cut: Cut, selection: Selection) -> list[str]:
     if not len(selection.rows):
         return [result.method.if_nothing_scored]
+    if passing := int(selection.significant.sum()):
+        cure = "Loosen the filters." if filters_of(cut) else "`direct=False` lists them."
+        return [f"Before that, {passing:,} passed the test of dependence. {cure}"]
     best = np.fmin.reduce(selection.q_values)
     if message := unresolved(cut, selection):
         lines = [f"{message} Cut at that rate."]

@@ -10,7 +10,7 @@ sheet_arguments <- c("samples")
 edge_arguments <- c("network", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
-repeated_arguments <- c("adjust", "na")
+repeated_arguments <- c("adjust", "na", "pattern")
 
 #' Draw a model tree, with the leading terms of each leaf's model
 #'
@@ -42,7 +42,7 @@ edge_conditions <- function(network, samples = NULL, fdr = 0.05) {
 
 #' Cut a network again from its stored scores, with no refit
 #'
-#' Cut a network again from its stored scores, with no refit.
+#' What is not given stays as it was, so cuts can be chained.
 #'
 #' @param x The result.
 #' @param fdr A false discovery rate, looser or tighter than this network's.
@@ -52,10 +52,17 @@ edge_conditions <- function(network, samples = NULL, fdr = 0.05) {
 #'   with sources in rows.
 #' @param precision Keep as many edges as possible while this share of them is known.
 #' @param recall Keep as few edges as hold this share of the known ones.
+#' @param direct Keep only the direct edges of `infer`, or else every dependence.
+#' @param top Of the edges that pass all the rest, keep this many strongest. 0 sets no limit.
+#' @param genes Keep the edges that have one of these genes at either end. Give ids, or the path of a
+#'   list. Numbers are ids too, never row positions.
+#' @param pattern Keep the edges with one of these patterns. One of `"global"`, `"local"`, `"reversing"`.
+#' @param sign 1 keeps the positive edges, -1 the negative ones, and 0 both.
 #' @param ... Must be empty.
 #' @export
 cut.localgrn_network <- function(x, fdr = NULL, per_gene = NULL, min_score = NULL, truth = NULL,
-                                 precision = NULL, recall = NULL, ...) {
+                                 precision = NULL, recall = NULL, direct = NULL, top = NULL, genes = NULL,
+                                 pattern = NULL, sign = NULL, ...) {
   refuse_dots(...)
   call_verb("cut", supplied("x"), on = x)
 }
@@ -100,9 +107,11 @@ export_network <- function(network, path, format = NULL, force = FALSE) {
 #' @param x The result.
 #' @param most_genes Draw at most this many genes.
 #' @param most_edges Draw at most this many edges.
+#' @param genes Draw only these genes and their neighbours. Give ids, or the path of a list. Numbers are
+#'   ids too, never row positions.
 #' @param ... Must be empty.
 #' @export
-plot.localgrn_network <- function(x, most_genes = 200, most_edges = 600, ...) {
+plot.localgrn_network <- function(x, most_genes = 200, most_edges = 600, genes = NULL, ...) {
   refuse_dots(...)
   draw(x, supplied("x"))
 }
@@ -171,7 +180,8 @@ model_tree <- function(network, gene) {
 #'   `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
 #' @param samples The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 #'   or a data frame with the samples as row names or in a column.
-#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
 #' @param replicates A column of the sample sheet. Samples that share its value are averaged.
 #' @param top_variable Keep only this many most variable genes, and the regulators.
 #' @param genes Keep only these genes. Give ids, or the path of a list. Numbers are ids too, never row
@@ -271,7 +281,8 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #'   `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
 #' @param samples The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 #'   or a data frame with the samples as row names or in a column.
-#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
 #' @param replicates A column of the sample sheet. Samples that share its value are averaged.
 #' @param top_variable Keep only this many most variable genes, and the regulators.
 #' @param genes Keep only these genes. Give ids, or the path of a list. Numbers are ids too, never row
@@ -361,8 +372,8 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 
 #' Infer a directed network. This is the recommended method
 #'
-#' It joins model trees on subsamples with DBoMM scores and correlations. Each edge has a sign, the share
-#'   of subsamples that support it, a q-value and a context.
+#' It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value,
+#'   the probability that it is direct, and a context.
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
@@ -380,7 +391,8 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #'   `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
 #' @param samples The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 #'   or a data frame with the samples as row names or in a column.
-#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
 #' @param replicates A column of the sample sheet. Samples that share its value are averaged.
 #' @param top_variable Keep only this many most variable genes, and the regulators.
 #' @param genes Keep only these genes. Give ids, or the path of a list. Numbers are ids too, never row
@@ -529,7 +541,8 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #'   `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
 #' @param samples The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 #'   or a data frame with the samples as row names or in a column.
-#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
 #' @param replicates A column of the sample sheet. Samples that share its value are averaged.
 #' @param top_variable Keep only this many most variable genes, and the regulators.
 #' @param genes Keep only these genes. Give ids, or the path of a list. Numbers are ids too, never row

@@ -2,10 +2,11 @@
 
 from localgrn.core.method import MethodRecord
 
+PEARSON = MethodRecord(
+    "pearson", "Pearson correlation", "baselines.linear:Pearson", "the absolute value of Pearson's r"
+)
 NATIVE_BASELINES = (
-    MethodRecord(
-        "pearson", "Pearson correlation", "baselines.linear:Pearson", "the absolute value of Pearson's r"
-    ),
+    PEARSON,
     MethodRecord(
         "spearman",
         "Spearman correlation",

@@ -109,7 +109,9 @@ class Competition:
                 log_odds - np.maximum(priors, _RULED_OUT) - messages
             ) / 2  # Whole steps would oscillate.
             inclusion = sigmoid(log_odds) * (self._priors > _RULED_OUT)
-            own = self._priors + _HUB_PULL * np.log(self._n_sources * self.share_of_edges(self.genes, inclusion))
+            own = self._priors + _HUB_PULL * np.log(
+                self._n_sources * self.share_of_edges(self.genes, inclusion)
+            )
         return inclusion
 
     def share_of_edges(self, genes: Ints, inclusion: Floats) -> Floats:
@@ -150,7 +152,7 @@ class Competition:
         parts = list(chunks(len(wanted), (count + 2) * n_samples))
         for rows, found in zip(parts, self._map(fit, parts), strict=True):
             inclusion[wanted[rows]] = found
-        return inclusion * flipping
+        return np.where(flipping, inclusion, 0)
 
 
 def _kept_shares(correlations: Floats, inclusion: Floats, n_samples: int) -> Floats:

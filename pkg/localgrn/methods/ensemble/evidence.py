@@ -11,7 +11,7 @@ from localgrn.methods.base import Block, Cost, Method, Tile
 from localgrn.methods.dbomm.record import DbommOptions
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble.perturbations import Perturbations
-from localgrn.methods.ensemble.rows import SHORT_LIST, largest, pick
+from localgrn.methods.ensemble.rows import SHORT_LIST, largest
 from localgrn.methods.ensemble.whitening import unit_rows
 
 _FEWEST_FITTED = 4

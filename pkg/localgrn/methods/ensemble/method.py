@@ -110,7 +110,9 @@ class Ensemble(Method):
         lines, may_flip = pick(all_lines, listed), pick(screened.flips, listed) > _LEAST_FLIP
         mixtures = self.evidence.of_listed(block, self.sources[listed], lines, may_flip)
         response = None if responses is None else pick(responses, listed).astype(np.float32)
-        evidence = np.where(self.sources[listed] == targets[:, None], np.nan, self.evidence.joined(mixtures, response))
+        evidence = np.where(
+            self.sources[listed] == targets[:, None], np.nan, self.evidence.joined(mixtures, response)
+        )
         neighbours = Neighbours.nearest(screened.likeness)
         rows = TargetRows(
             listed.astype(np.int32),

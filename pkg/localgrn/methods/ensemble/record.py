@@ -40,6 +40,9 @@ INFER = MethodRecord(
     "against the target's other candidates",
     InferOptions,
     papers=(REGNET_PAPER, DBOMM_PAPER),
+    origin="This ensemble is localgrn's own, and builds on ideas from REGNET and DBoMM",
+    tested="That rate refers to a test of whether two genes depend on each other at all, by DBoMM's score, and "
+    "says nothing of whether they do so directly.",
     directed=True,
     signed=False,
     contexts=True,

@@ -58,7 +58,9 @@ class Screen:
 
     def __init__(self, data: Dataset, normal: Views[Floats]) -> None:
         self.sources, self.normal = data.sources, normal
-        plain = (data.views if data.noiseless is None else Views(data.noiseless, data.noiseless)).map(standardise)
+        plain = (data.views if data.noiseless is None else Views(data.noiseless, data.noiseless)).map(
+            standardise
+        )
         self.plain, self.white = plain.map(unit_rows), plain.map(whitened).map(unit_rows)
         self._magnitudes = normal.map(_own_magnitudes)
         self._abundance = regulators.abundance(data.values)[self.sources].astype(np.float32)
