@@ -3,6 +3,7 @@ import pytest
 
 import localgrn as lg
 from localgrn.engine import checkpoint, job
+from localgrn.methods.baselines.linear import Pearson
 from made_up import related
 
 X = related(40, 90, 0)
@@ -24,6 +25,8 @@ def units(monkeypatch):
     done, original = Units(), job.Work.do
 
     def do(self, start, stop, floors):
+        if isinstance(self.method, Pearson):  # The comparison with correlation is not saved.
+            return original(self, start, stop, floors)
         if done.stop_at is not None and len(done) + stop - start > done.stop_at:
             raise KeyboardInterrupt
         done.extend((self.name, unit) for unit in range(start, stop))

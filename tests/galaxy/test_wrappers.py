@@ -98,6 +98,8 @@ def test_the_template_passes_every_field_and_no_unknown_option(name):
                 *(option.secondary_opts or [""]),
             ]
             assert re.search(rf"^\s*\$(\w+\.)?{variable}$", words, re.MULTILINE), flag
+        elif field.find(f"option[@value='{flag}']") is not None:
+            assert re.search(rf"^\s*\$(\w+\.)?{variable}$", words, re.MULTILINE), flag
         elif field.get("type").startswith("data"):
             assert f"{flag} " in words
         else:

@@ -16,7 +16,7 @@ def test_undirected_average_precision_on_dream4(shared, method, least):
     assert np.mean(precisions) >= least
 
 
-@pytest.mark.parametrize(("with_regulators", "least"), [(True, 0.80), (False, 0.61)])
+@pytest.mark.parametrize(("with_regulators", "least"), [(True, 0.84), (False, 0.76)])
 def test_infer_on_simulations(with_regulators, least):
     """Each floor is about 5% under the measured mean, and far above Pearson's."""
     ours, pearson = [], []
@@ -31,3 +31,15 @@ def test_infer_on_simulations(with_regulators, least):
         for found, network in zip((ours, pearson), networks, strict=True):
             found.append(lg.evaluate(network, made.truth, directed=True).average_precision)
     assert np.mean(ours) >= max(least, 1.2 * np.mean(pearson))
+
+
+def test_the_default_network_on_dream4(shared):
+    folder, precisions, f1s = shared / "data/dream4/size100_multifactorial", [], []
+    for net in range(1, 6):
+        network = lg.infer(folder / f"insilico_size100_{net}_multifactorial.tsv", progress=False)
+        truth = folder / f"DREAM4_GoldStandard_InSilico_Size100_multifactorial_{net}.tsv"
+        precisions.append(lg.evaluate(network, truth, directed=False).precision)
+        judged = lg.evaluate(network, truth)
+        f1s.append(2 / (1 / judged.precision + 1 / judged.recall))
+    assert np.mean(precisions) >= 0.7
+    assert np.mean(f1s) >= 0.27

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from localgrn.core.dataset import Views
 from localgrn.kernels.ranks import standardise
-from localgrn.methods.ensemble import competition, neighbours, regulators, whitening
+from localgrn.methods.ensemble import competition, direct, hinges, neighbours, regulators, subsets, whitening
 from made_up import related
 
 
@@ -16,7 +16,7 @@ def units(values):
 
 
 @pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
-def test_evening_shrinks_each_axis_and_its_sketch_comes_close(monkeypatch, shape):
+def test_whitening_shrinks_each_axis_and_its_sketch_comes_close(monkeypatch, shape):
     values = standardise(related(*shape, 0).to_numpy().T + 3 * np.random.default_rng(0).normal(size=shape[0]))
     u, s, v = np.linalg.svd(values, full_matrices=False)
     expected = standardise((u * s / np.sqrt(s**2 + np.mean(s**2) / 2)) @ v)
@@ -25,69 +25,104 @@ def test_evening_shrinks_each_axis_and_its_sketch_comes_close(monkeypatch, shape
     assert np.corrcoef(whitening.whitened(values).ravel(), expected.ravel())[0, 1] > 0.95
 
 
-@given(st.integers(0, 1000), st.integers(1, 5))
-def test_each_set_leaves_what_least_squares_leaves(seed, count):
-    genes = units(related(30, 6, seed).to_numpy().T[: count + 1])
-    shares = competition.unexplained_shares((genes @ genes.T)[None])[0]
-    assert shares[0] == pytest.approx(1)
-    for number in range(1, 2**count):
-        members = genes[[gene for gene in range(count) if number >> gene & 1]]
-        assert shares[number] == pytest.approx(np.linalg.lstsq(members.T, genes[-1])[1][0])
+@pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
+def test_ridge_weights_give_the_slopes_of_a_ridge_regression(shape):
+    sources, target = np.split(units(related(shape[0], shape[1] + 1, 0).to_numpy().T), [-1])
+    ridge = 3 * len(sources) / min(shape)
+    slopes = np.linalg.solve(sources @ sources.T + ridge * np.eye(len(sources)), sources @ target[0])
+    found = whitening.ridge_weights(sources) @ target[0]
+    np.testing.assert_allclose(found / np.linalg.norm(found), slopes / np.linalg.norm(slopes), atol=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_belief_propagation_is_exact_on_a_chain(monkeypatch, seed):
-    """Weigh all nine ways to leave out or direct the two edges of a - b - c."""
-    monkeypatch.setattr(competition, "ROUNDS", 60)
-    monkeypatch.setattr(competition, "UNSHARED_VARIANCE", 0)
+@given(st.integers(0, 1000))
+def test_hinges_are_picked_as_least_squares_would(seed):
+    genes = units(related(60, 9, seed).to_numpy().T).astype(np.float32)
+    terms, target = hinges.hinge_terms(genes), genes[8].astype(float)
+    chosen, expected, left = [], np.zeros(9), 1.0
+    for _ in range(2):
+        errors = {
+            term: np.linalg.lstsq(terms[[*chosen, term]].T, target)[1][0]
+            for term in range(len(terms))
+            if term % 9 != 8 and term not in chosen
+        }
+        chosen.append(min(errors, key=errors.get))
+        expected[chosen[-1] % 9], left = (
+            expected[chosen[-1] % 9] + left - errors[chosen[-1]],
+            errors[chosen[-1]],
+        )
+    found = hinges.select_hinges(genes[8:], terms, np.arange(9)[None] == 8, 2)
+    np.testing.assert_allclose(found.picked[0], expected, atol=1e-4)
+    assert (found.residuals**2).sum() == pytest.approx(left, abs=1e-4)
+    assert found.offered[0, 8] == 0
+
+
+@given(st.integers(0, 1000), st.integers(1, 3), st.sampled_from([(1.0,), (1.0, 0.02)]))
+def test_each_subset_gets_its_marginal_likelihood(seed, count, variances):
+    width = len(variances)
+    rows = units(related(30, count * width + 1, seed).to_numpy().T)
+    found = subsets.log_likelihoods((rows @ rows.T)[None], 30.0, variances)[0]
+    for number in range(2**count):
+        terms = [term for term in range(count * width) if number >> term // width & 1]
+        covariance = np.eye(30) + (rows[terms].T * 30 * np.resize(variances, len(terms))) @ rows[terms]
+        left = rows[-1] @ np.linalg.solve(covariance, rows[-1])
+        assert found[number] == pytest.approx(
+            -(np.linalg.slogdet(covariance)[1] + 30 * np.log(left)) / 2, abs=1e-8
+        )
+
+
+@given(st.integers(0, 1000))
+def test_inclusion_sums_over_the_subsets(seed):
     rng = np.random.default_rng(seed)
-    genes = units(np.cumsum(rng.normal(size=(3, 12)), axis=0))
-    places = np.array([[1, 2], [0, 2], [0, 1]])
-    shares = rng.uniform(0.1, 0.5, (3, 2)) * [[1, 0], [1, 1], [0, 1]]
-    expected, total = np.zeros((3, 2)), 0
-    for edges in itertools.product([None, (0, 0), (1, 0)], [None, (1, 1), (2, 1)]):
-        weight = 1
-        for target in range(3):
-            if slots := [edge[1] for edge in edges if edge and edge[0] == target]:
-                left = np.linalg.lstsq(genes[places[target, slots]].T, genes[target])[1][0]
-                weight *= left**-6 * np.prod(2 * shares[target, slots] / np.sqrt(12))
-        total += weight
-        for edge in filter(None, edges):
-            expected[edge] += weight
-    found = competition.Competition(np.arange(3), places, shares).probabilities(Views(genes, genes))
-    np.testing.assert_allclose(found, expected / total, atol=1e-6)
+    likelihoods, priors = rng.random((1, 16)), rng.normal(size=(1, 4))
+    members = np.arange(16)[:, None] >> np.arange(4) & 1
+    weights = likelihoods * np.exp(priors @ members.T)
+    expected = np.log((weights @ members) / (weights @ (1 - members)))
+    np.testing.assert_allclose(subsets.inclusion_log_odds(likelihoods, priors), expected)
 
 
 def test_two_causes_point_at_their_effect_and_on_to_its_own():
     """a -> c <- b and c -> d, where d also correlates with a and b."""
     a, b, *noise = np.random.default_rng(0).normal(size=(4, 200))
     c = a + b + noise[0]
-    genes = units(np.array([a, b, c, c + noise[1]]))
-    places = np.tile(np.arange(4), (4, 1))
-    found = competition.Competition(np.arange(4), places, (1 - np.eye(4)) / 30).probabilities(
-        Views(genes, genes)
-    )
-    targets, sources = [2, 2, 3], [0, 1, 2]
+    genes = units(np.array([a, b, c, c + noise[1]])).astype(np.float32)
+    contest = competition.Competition(np.tile(np.arange(4), (4, 1)), (1 - np.eye(4)) / 30, 4, True, map)
+    outcome = contest.with_bends(Views(genes, genes))
+    found, targets, sources = outcome.inclusion, [2, 2, 3], [0, 1, 2]
     assert (found[targets, sources] > 0.8).all()
     assert (found[sources, targets] < 0.4).all()
     assert (found[3, :2] < 0.2).all()
     assert (np.diag(found) < 1e-9).all()
+    assert (outcome.kept[2, :2] > -1.5).all()
+    assert (outcome.kept[3, :2] < -3).all()
 
 
-def test_neighbours_lend_their_merit_but_not_their_gaps():
+def test_neighbours_lend_their_merit_but_have_no_opinion_of_themselves():
     merit = np.array([[0, 1, 4], [6, 0, 1], [3, 7, 0]], np.float32)
-    averaged = neighbours.averaged(merit, slice(0, 1), np.array([[1, 2]]), np.array([[2.0, 0.5]]))
-    np.testing.assert_allclose(averaged, [[0, (1 + 3.5) / 1.5, (4 + 2) / 3]])
+    near = neighbours.Neighbours(np.array([[1, 2], [0, 2], [0, 1]]), np.array([[2.0, 0.5], [0, 0], [0, 0]]))
+    found = near.averaged(np.arange(3), np.tile(np.arange(3), (3, 1)), merit, np.zeros(3))
+    mean = (5 + 2 * 7 + 0.5 * 10) / 3 / 3.5
+    np.testing.assert_allclose(found[0] * mean, [0, (1 + 3.5) / 1.5, (4 + 2) / 3], rtol=1e-6)
 
 
 def test_a_hidden_cause_of_all_genes_takes_away_the_trust_in_votes():
-    values = np.random.default_rng(0).normal(size=(1201, 60))
-    assert regulators.trust_in_votes(units(values[1:])) > 0.9
-    assert regulators.trust_in_votes(units(values[1:] + values[0])) < 0.1
+    values, led = np.random.default_rng(0).normal(size=(1201, 60)), np.resize([1.0, 9.0], 1200)
+    assert np.ptp(regulators.hub_weights(led, units(values[1:]))) > 0.9
+    assert np.ptp(regulators.hub_weights(led, units(values[1:] + values[0]))) < 0.1
 
 
 def test_abundance_follows_the_mean_unless_the_data_are_centred():
     values = standardise(np.random.default_rng(0).normal(size=(100, 20)))
-    np.testing.assert_allclose(regulators.abundance(values), 0.7)
+    assert np.ptp(regulators.abundance(values)) < 1e-9
     weights = regulators.abundance(values + np.arange(100)[:, None])
-    np.testing.assert_allclose(weights, np.linspace(0.205, 1.195, 100), atol=0.001)
+    np.testing.assert_allclose(weights, np.linspace(0.205, 1.195, 100) ** 0.3, atol=0.001)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
+def test_the_cut_has_the_best_expected_f1(values):
+    probabilities = np.array(values)
+
+    def expected_f1(kept):
+        return 2 * probabilities[kept].sum() / max(kept.sum() + probabilities.sum(), 1e-9)
+
+    best = max(expected_f1(np.array(kept)) for kept in itertools.product([False, True], repeat=len(values)))
+    assert expected_f1(probabilities >= direct.least_probability(probabilities)) == pytest.approx(best)

@@ -68,7 +68,7 @@ def test_infer_outranks_its_parts_and_points_the_right_way(hubs):
         simulation.truth.rename(columns={"regulator": "source"}), on=["source", "target"]
     )
     assert (known["sign_x"] == known["sign_y"]).mean() > 0.9
-    assert known["stability"].median() > 2 * network.edges["stability"].median()
+    assert known["stability"].median() > 2 * network.cut(direct=False).edges["stability"].median()
     assert network.edges["q_value"].max() <= 0.05
     assert network.edges["score"].is_monotonic_decreasing
 
@@ -76,7 +76,8 @@ def test_infer_outranks_its_parts_and_points_the_right_way(hubs):
 def test_competition_shows_direction_without_hubs(monkeypatch):
     simulation = lg.simulate(80, 200, hubs=False, n_regulators=80, seed=12)
     full = precision_of(lg.infer(simulation.expression, progress=False), simulation)
-    monkeypatch.setattr(ensemble, "RECIPE", ensemble.Recipe(competition=False))
+    monkeypatch.setattr(ensemble, "WINNING_FACTOR", 1)
+    monkeypatch.setattr(ensemble, "WHITENED_FACTOR", 1)
     assert full > 1.2 * precision_of(lg.infer(simulation.expression, progress=False), simulation)
 
 
@@ -142,6 +143,37 @@ def test_a_column_of_gene_names_alone_is_not_taken_for_knockouts():
 def test_knockouts_without_effect_give_no_edge():
     x = independent(60, 60, 3)
     assert lg.infer(x, samples=pd.DataFrame({"knockout": x.columns}), progress=False).edges.empty
+
+
+@pytest.mark.parametrize("n_controls", [0, 10])
+def test_heavy_tailed_noise_is_not_taken_for_responses(n_controls):
+    counts = []
+    for seed in range(10):
+        x = frame(np.random.default_rng(seed).standard_t(3, (60 + n_controls, 60)))
+        sheet = pd.DataFrame({"knockout": [*x.columns, *[None] * n_controls]})
+        counts.append(len(lg.infer(x, samples=sheet, direct=False, progress=False).edges))
+    assert np.count_nonzero(counts) <= 2
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [1, 2, 3], ["0", "1", "1"]])
+def test_group_numbers_are_not_taken_for_entrez_ids(labels):
+    x = related(60, 30, 0).set_axis([str(number) for number in range(1, 31)], axis=1)
+    network = lg.infer(x, samples=pd.DataFrame({"knockout": np.resize(labels, 60)}), progress=False)
+    pd.testing.assert_frame_equal(network.edges, lg.infer(x, progress=False).edges)
+
+
+def test_entrez_ids_that_stand_out_in_their_own_samples_are_knockouts():
+    x = knockout_screen(0)[0].set_axis([str(number) for number in range(1, 61)], axis=1)
+    network = lg.infer(x, samples=pd.DataFrame({"knockout": range(1, 61)}), progress=False)
+    assert "Used the 60 perturbed genes" in network.summary
+    assert set(network.edges.head(30)["direction"]) == {"known"}
+
+
+def test_subsamples_cover_cells_that_agree_on_the_first_genes():
+    values = np.random.default_rng(0).normal(size=(5000, 70))
+    values[:, :64] = np.random.default_rng(1).random((5000, 64)) < 0.01
+    data = prepare(frame(values), transform="none")
+    assert len(np.unique(subsamples.draw_rounds(data, data.sources, 48, 0).samples)) > 4990
 
 
 def test_regnet_rounds_outrank_one_tree():

@@ -169,7 +169,8 @@ class Network:
         recall : float, optional
             Keep as few edges as hold this share of the known ones.
         direct : bool, optional
-            Keep only the direct edges of `infer`, or else every dependence.
+            Keep only the direct edges of `infer`, or else every dependence. A cut by known edges starts from every
+            dependence, unless this is given.
         top : int, optional
             Of the edges that pass all the rest, keep this many strongest. 0 sets no limit.
         genes : str, list of str or path, optional
@@ -206,6 +207,8 @@ class Network:
             raise InputError(
                 f"This network has no false discovery rate. {self.result.method.rule} Cut by `min_score=` instead."
             )
+        if truth is not None and direct is None:
+            direct = False  # Known edges are a better judge than the competition.
         cut = self._filtered(direct, top, genes, pattern, sign)
         if per_gene is not None:
             cut, kept = replace(cut, per_gene=per_gene or None), self.result.kept_per_gene

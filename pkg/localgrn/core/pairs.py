@@ -9,6 +9,8 @@ import numpy as np
 from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.table import Table
 
+NO_ALTERNATIVE = "none"
+
 
 @dataclass(frozen=True)
 class Pairs(Table):
@@ -29,6 +31,8 @@ class Pairs(Table):
     direct: Bools | None = None
     """The pair is not explained away, and this is its likelier direction."""
     known_direction: Bools | None = None
+    alternatives: Array | None = None
+    """Text: the regulators that fit about as well as the source."""
     extra: Mapping[str, Array] = field(default_factory=dict)
     """Further columns of the edge table. They are shown, and nothing rests on them."""
 

@@ -8,6 +8,7 @@ import numpy as np
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import counted, some
 from localgrn.core.method import Test
+from localgrn.core.pairs import NO_ALTERNATIVE
 from localgrn.core.result import GLOBAL, LOCAL, REVERSING, Cut, Result
 from localgrn.engine.selection import Selection
 from localgrn.engine.significance import passes
@@ -112,7 +113,7 @@ def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
         ]
     guesses, unsettled = (
         int((~pairs.known_direction[rows]).sum()),
-        int((pairs.extra["alternatives"][rows] != "").sum()),
+        int((np.asarray(pairs.alternatives)[rows] != NO_ALTERNATIVE).sum()),
     )
     lines = [
         f"The q-value only says that two genes depend on each other, and {selection.significant.sum():,} edges "

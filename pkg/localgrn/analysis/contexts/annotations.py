@@ -10,6 +10,7 @@ import pandas as pd
 from localgrn.core.arrays import Bools, Floats
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import find_title
+from localgrn.io.labels import unified_labels
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.prepare.design import group_replicates
 
@@ -39,7 +40,8 @@ def sheet_for(data: Dataset, samples: Any, replicates: str | None) -> pd.DataFra
         title = find_title(sheet, replicates, "replicates")
         samples = group_replicates(sheet, title, np.zeros(len(sheet), np.int64)).sheet
     order = np.argsort(data.positions)
-    return align_sheet(samples, [data.samples[place] for place in order]).iloc[np.argsort(order)]
+    sheet = align_sheet(samples, [data.samples[place] for place in order]).iloc[np.argsort(order)]
+    return unified_labels(sheet, data.genes)[0]
 
 
 def columns_of(sheet: pd.DataFrame) -> list[Column]:

@@ -34,7 +34,7 @@ class Explanation:
     pattern, context, n_samples
         As in the network's edges.
     is_edge : bool
-        Whether the pair passed the cut. `score` and `q_value` are NaN if the run did not keep it.
+        Whether the pair passed the cut. `score`, `q_value` and `probability` are NaN if the run did not keep it.
     contexts : DataFrame
         Each context's `rule`, `size`, `sign` (0 where the edge is absent), `slope` and centre.
     membership : Series
@@ -75,6 +75,10 @@ class Explanation:
         self.is_edge = bool(selection.passed[place].any())
         self.score = float("nan") if row is None else float(result.pairs.score[row])
         self.q_value = float(selection.q_values[place[0]]) if len(place) else float("nan")
+        pairs = result.pairs
+        self.probability = float(
+            "nan" if row is None or pairs.probability is None else pairs.probability[row]
+        )
         self.pattern = PATTERNS[fit.found.pattern[0]]
         self.context = str(describe(fit.found, fit.sources, fit.targets, fit.splits, data.genes)[0])
         self.n_samples = int(fit.found.sizes.sum())
@@ -135,7 +139,11 @@ class Explanation:
             "local": f"holds in {self.n_samples:,} of {shared:,} samples, {self.context}",
             "reversing": self.context,
         }[self.pattern]
-        numbers = {"score": self.score, "q-value": self.q_value}
+        numbers = {
+            "score": self.score,
+            "q-value": self.q_value,
+            "probability of being direct": self.probability,
+        }
         known = ", ".join(f"{name} {value:.3g}" for name, value in numbers.items() if not np.isnan(value))
         if not self.is_edge:
             story = (

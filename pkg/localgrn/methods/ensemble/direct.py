@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.pairs import NO_ALTERNATIVE
 from localgrn.methods.ensemble.competition import Competition, Outcome, interchangeable, sigmoid
 from localgrn.methods.ensemble.rows import SHORT_LIST, pick
 
@@ -161,7 +162,7 @@ def judge(
     tested = ahead & listed.either(listed.competed)
     least = least_probability(probability[tested]) * _between(_SEEN, hidden)
     direct = tested & ((probability >= least) | speaks_for_all)
-    alternatives = np.full(direct.shape, "", object)
+    alternatives = np.full(direct.shape, NO_ALTERNATIVE, object)
     genes = pick(listed.genes, listed.candidates)
     for target, place in zip(*np.nonzero(stand_ins.any(axis=2)), strict=True):
         text = ", ".join(names[gene] for gene in genes[target, stand_ins[target, place]])

@@ -11,17 +11,19 @@ from localgrn.methods.base import Block, Cost, Method, Tile
 from localgrn.methods.dbomm.record import DbommOptions
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble.perturbations import Perturbations
-from localgrn.methods.ensemble.rows import SHORT_LIST, largest
+from localgrn.methods.ensemble.rows import SHORT_LIST, largest, pick
 from localgrn.methods.ensemble.whitening import unit_rows
 
 _FEWEST_FITTED = 4
+_LEAST_NOISE = 1e-3
+"""Closer to a perfect line, rounding would decide the score."""
 _DECISIVE = 20
 """Linear evidence that chance gives to less than one pair in a million."""
 
 
 def linear_evidence(r_squared: Floats, n_samples: int) -> Floats:
     """DBoMM's score if one Gaussian fits the pair, which is about the least that it can be."""
-    evidence: Floats = -n_samples * np.log(np.maximum(1 - r_squared, 1e-6)) - math.log(n_samples)
+    evidence: Floats = -n_samples * np.log(np.maximum(1 - r_squared, _LEAST_NOISE)) - math.log(n_samples)
     return evidence
 
 
@@ -63,7 +65,10 @@ class Evidence(Method):
         scores = linear_evidence(products[0] ** 2, self.n_samples).astype(np.float64)
         promise = np.where(block.targets[:, None] == block.sources, -1, sum(each**2 for each in products))
         places = largest(promise, self._n_fitted(len(block.sources)))
-        np.put_along_axis(scores, places, self.dbomm.score_listed(block, block.sources[places]), axis=1)
+        fitted = self.of_listed(
+            block, block.sources[places], pick(scores, places), np.ones(places.shape, bool)
+        )
+        np.put_along_axis(scores, places, fitted, axis=1)
         return Tile(self.joined(scores, self.responses(block)))
 
     def _n_fitted(self, n_sources: int) -> int:
@@ -72,8 +77,8 @@ class Evidence(Method):
     def of_listed(self, block: Block, genes: Ints, lines: Floats, may_flip: Bools) -> Floats:
         """DBoMM's score for each target's `genes`: NaN where few samples are shared.
 
-        `lines` is their linear evidence, which stands where it leaves no doubt and no flip of sign is suspected.
+        `lines` is their linear evidence, which saves the fit where it leaves no doubt and no flip of sign is suspected.
         """
-        decided = (lines > _DECISIVE) & ~may_flip & self.complete
-        mixtures = self.dbomm.score_listed(block, np.where(decided, -1, genes))
-        return np.where(decided, lines, mixtures)
+        decided = (lines > _DECISIVE) & self.complete
+        mixtures = self.dbomm.score_listed(block, np.where(decided & ~may_flip, -1, genes))
+        return np.where(decided, np.fmax(lines, mixtures), mixtures)

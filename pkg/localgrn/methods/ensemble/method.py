@@ -43,6 +43,7 @@ class TargetRows(Table):
     """Places among the sources."""
     merit: Floats
     evidence: Floats
+    tails: Floats
     flipping: Bools
     """DBoMM fits far better than a line, and the genes' magnitudes correlate: the sign may flip between samples."""
     votes: Floats
@@ -118,6 +119,7 @@ class Ensemble(Method):
             listed.astype(np.int32),
             pick(screened.merit, listed) * ~np.isnan(evidence),
             evidence.astype(np.float32),
+            pick(screened.tails, listed),
             may_flip & (mixtures > lines + _FLIP_EVIDENCE),
             pick(screened.votes * _response_factor(responses), short),
             _mean_of_others(screened.merit, short),
@@ -145,6 +147,7 @@ class Ensemble(Method):
             WINNING_FACTOR ** ((1 - hidden) * bent.inclusion) * WHITENED_FACTOR**white.inclusion - 1
         )
         final = before * (1 + won) / np.sqrt(1 + listed.reversed(won))
+        final *= self._against_outliers(table, listed)
         shown = self._shown_by_perturbation(table)
         ahead = np.where(listed.either(shown), shown, listed.leads(final))
         flipping = pick(table.flipping, candidates)
@@ -174,7 +177,8 @@ class Ensemble(Method):
                 probability=verdict.probability[rows][scored].astype(np.float64),
                 direct=verdict.direct[rows][scored],
                 known_direction=known[rows][scored],
-                extra={"stability": stable[rows][scored], "alternatives": verdict.alternatives[rows][scored]},
+                alternatives=verdict.alternatives[rows][scored],
+                extra={"stability": stable[rows][scored]},
             )
 
     def _scores_before_competing(self, table: TargetRows) -> tuple[Floats, Floats]:
@@ -188,6 +192,16 @@ class Ensemble(Method):
         scores = shared * _response_factor(table.response) * hubs[table.listed]
         others = np.maximum(len(hubs) - shared[:, :SHORT_LIST].sum(axis=1), 0) * hubs.mean()
         return scores, np.maximum(scores[:, :SHORT_LIST].sum(axis=1) + others, 1e-9)
+
+    def _against_outliers(self, table: TargetRows, listed: Listed) -> Floats:
+        """A gene with one far sample may have been knocked out there, and what moves with it then lies downstream.
+
+        So an edge into such a gene is lowered as far as its reverse leads by the tails.
+        """
+        lead = np.maximum(listed.reversed(table.tails) - table.tails, 0)
+        farthest = (self.screen.plain.target**2).max(axis=1, keepdims=True)
+        factors: Floats = np.exp(-2 * farthest**2 * lead)
+        return factors
 
     def _shown_by_perturbation(self, table: TargetRows) -> Bools:
         if self.perturbations is None or table.response is None:

@@ -13,7 +13,7 @@ from localgrn.methods.ensemble.hinges import hinge_terms, select_hinges
 from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
 
 STEPS = 5
-WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 0.5, "ridge": 1.5}
+WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 0.5, "ridge": 1.5, "tails": 1}
 """Each credit's weight in the geometric mean."""
 _SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
 _HALF_HIDDEN = 0.0015
@@ -27,6 +27,8 @@ class Screened(NamedTuple):
     merit: Floats
     votes: Floats
     """How much the source looks like the target's regulator, for the count of hubs."""
+    tails: Floats
+    """The log of the relative credit for moving when the source is extreme."""
     r_squared: Floats
     """Of the normal scores."""
     flips: Floats
@@ -41,6 +43,11 @@ def _log_relative(credit: Floats, is_self: Bools) -> Floats:
     credit /= np.maximum(credit.mean(axis=1, keepdims=True), 1e-30)
     relative: Floats = np.log1p(credit, out=credit)
     return relative
+
+
+def _tails(units: Floats) -> Floats:
+    """A cube leaves little but a gene's most extreme samples, such as one in which it was knocked out."""
+    return unit_rows(units * units * units * np.float32(units.shape[1] ** 1.5))
 
 
 def _own_magnitudes(normal: Floats) -> Floats:
@@ -72,8 +79,7 @@ class Screen:
             hinge_terms(self._white_sources),
         )
         self._ridge = ridge_weights(self._normal_sources)
-        # A cube leaves little but a source's most extreme samples, such as one in which it was knocked out.
-        self._tails = unit_rows(plain.source[listed] ** 2 * plain.source[listed])
+        self._tails = _tails(self.plain.source[listed])
 
     def __call__(self, targets: Ints) -> Screened:
         is_self = targets[:, None] == self.sources
@@ -92,11 +98,12 @@ class Screen:
             if self.white.differ
             else likeness.take(self.sources, axis=1),
             "ridge": (normal @ self._ridge.T) ** 2,
+            "tails": (plain @ self._tails.T) ** 2,
         }
         logs = {name: _log_relative(credit, is_self) for name, credit in credits.items()}
         merit = np.exp(sum(weight / sum(WEIGHTS.values()) * logs[name] for name, weight in WEIGHTS.items()))
-        votes = np.exp(3 * (logs["offered"] + _log_relative((plain @ self._tails.T) ** 2, is_self)))
-        return Screened(merit * self._abundance * ~is_self, votes, r_squared, flips, likeness)
+        votes = np.exp(3 * (logs["offered"] + logs["tails"]))
+        return Screened(merit * self._abundance * ~is_self, votes, logs["tails"], r_squared, flips, likeness)
 
     def hidden_share(self) -> float:
         """From 0 to 1, as the targets still move together once each one's best sources are taken out.
