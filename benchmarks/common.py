@@ -12,8 +12,6 @@ import localgrn as lg
 QUIET = {"progress": False}
 ONE_CORE = {"progress": False, "threads": 1}
 FOLDERS = {
-    "ecoli_m3d": "ecoli_m3d",
-    "ecoli_precise": "ecoli_precise",
     "syntren300": "syntren/syntren300",
     "c3net400": "syntren/c3net400",
     "minet_syn50": "syntren/minet_syn50",
@@ -35,7 +33,7 @@ class Known(NamedTuple):
 
 
 def public_set(data, name):
-    return known_set(data / FOLDERS[name], directed=name not in ("c3net400", "minet_syn50"))
+    return known_set(data / FOLDERS.get(name, name), directed=name not in ("c3net400", "minet_syn50"))
 
 
 def known_set(folder, directed=True):

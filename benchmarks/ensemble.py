@@ -1,7 +1,7 @@
 """The accuracy and speed of `infer`, beside GENIE3 (through the R bridge) and GRNBoost2 (from arboreto)."""
 
-import dataclasses
 import time
+from contextlib import nullcontext
 from functools import partial
 from unittest import mock
 
@@ -24,8 +24,7 @@ from common import (
     warm_up,
 )
 from localgrn.io.gene_lists import read_gene_list
-from localgrn.methods.ensemble import method as ensemble
-from localgrn.methods.regnet.subsamples import Subsampler
+from localgrn.methods.ensemble import method, neighbours, regulators, screening
 
 
 def ranking(known, **options):
@@ -147,30 +146,26 @@ def peers(data):
 
 def parts(data):
     groups = {"DREAM4": dream4_sets(data)}
-    groups |= {f"`{name}`": [public_set(data, name)] for name in ("ecoli_m3d", "ecoli_precise", "syntren300")}
-    groups["`ecoli_m3d`, no list"] = [public_set(data, "ecoli_m3d")._replace(regulators=None)]
+    groups |= {
+        f"`{name}`": [public_set(data, name)]
+        for name in ("ecoli_m3d", "bsubtilis", "yeast_gasch", "syntren300")
+    }
     groups["Knockouts, not told"] = dream4_sets(data, "knockouts")
     groups["Simulated, all regulate"] = [
         simulated(100, 100, hubs=False, n_regulators=100, seed=seed) for seed in (101, 102, 103)
     ]
-    credit = Subsampler.credit
-    remembered = {}
-
-    def credit_once(view, genes, targets):
-        """The trees do not depend on the recipe, so grow them once."""
-        key = (hash(view.values[:20].tobytes()), view.rounds.regulators.shape, genes.tobytes())
-        if key not in remembered:
-            remembered[key] = credit(view, genes, targets)
-        return remembered[key]
-
+    changes = {"Nothing": nullcontext}
+    changes |= {name: partial(mock.patch.dict, screening.WEIGHTS, {name: 0}) for name in screening.WEIGHTS}
+    changes |= {
+        "neighbours": partial(mock.patch.object, neighbours, "_PULL", 0),
+        "abundance": partial(mock.patch.object, regulators, "ABUNDANCE_POWER", 0),
+        "hubs": partial(mock.patch.object, regulators, "HUB_POWER", 0),
+        "competition": partial(mock.patch.multiple, method, WINNING_FACTOR=1, WHITENED_FACTOR=1),
+    }
     header("Left out", *groups)
-    for name in (None, *(field.name for field in dataclasses.fields(ensemble.Recipe))):
-        recipe = ensemble.Recipe(**{name: False} if name else {})
-        with (
-            mock.patch.object(ensemble, "RECIPE", recipe),
-            mock.patch.object(Subsampler, "credit", credit_once),
-        ):
-            row(name or "Nothing", *(mean_precision(sets) for sets in groups.values()))
+    for name, change in changes.items():
+        with change():
+            row(name, *(mean_precision(sets) for sets in groups.values()))
 
 
 def genie3_seconds(known, targets):

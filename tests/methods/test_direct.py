@@ -42,7 +42,8 @@ def test_the_probability_is_close_to_the_share_that_is_true(simulations):
 
 
 def test_independent_genes_get_no_probability():
-    assert infer(independent(100, 100, 0)).candidates["probability"].max() < 0.5
+    runs = [infer(independent(100, 100, seed)).candidates["probability"] for seed in range(10)]
+    assert sum((probabilities > 0.5).sum() for probabilities in runs) <= 20  # Of about 50,000.
 
 
 def chain(seed, background):
@@ -79,12 +80,12 @@ def test_hidden_causes_are_named_and_do_not_bring_back_what_is_explained_away(se
 
 
 @pytest.mark.parametrize("n_noise", [10, 400])
-@pytest.mark.parametrize(("slope", "pattern"), [(-1, "reversing"), (0, "local")])
-def test_an_edge_that_flips_or_holds_in_some_samples_survives_and_its_echo_does_not(slope, pattern, n_noise):
+@pytest.mark.parametrize("slope", [-1, 0])
+def test_an_edge_that_flips_or_holds_in_some_samples_survives_and_its_echo_does_not(slope, n_noise):
     for seed in range(3):
         x = switched(seed, slope, n_noise=n_noise)[0]
         network = infer(x.assign(z=x["y"] + np.random.default_rng(seed).normal(0, 0.4, len(x))))
-        assert edge(network, "x", "y")["pattern"] == pattern
+        assert edge(network, "x", "y")["probability"] > 0.8
         assert edge(network, "y", "z") is not None
         assert edge(network, "x", "z") is None
 

@@ -1,7 +1,7 @@
-"""A target's best candidates compete to explain it, and an edge competes with its reverse.
+"""A target's best candidates compete to explain it, and edges that would close a loop compete with each other.
 
 This tells direct from indirect edges, and often their direction: two regulators explain their target better together
-than apart, while two targets say the same about their regulator. Loops of three or more genes are allowed, as in cells.
+than apart, while two targets say the same about their regulator.
 """
 
 import math
@@ -12,7 +12,8 @@ import numpy as np
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Views
 from localgrn.methods.base import MapTasks
-from localgrn.methods.ensemble.rows import chunks, pick
+from localgrn.methods.ensemble.loops import find_loops, objections
+from localgrn.methods.ensemble.rows import chunks
 from localgrn.methods.ensemble.subsets import inclusion_log_odds, log_likelihoods
 from localgrn.methods.ensemble.whitening import unit_rows
 
@@ -25,6 +26,8 @@ _LINE, _BEND = 1.0, 0.02
 """The prior variances of a candidate's slope, and of its departure from a line."""
 _UNSHARED_VARIANCE = 0.005
 _HUB_PULL = 0.75
+"""A source's prior odds grow with this power of the number of other targets that it wins."""
+_LOOPS = (2, 3)
 _ROUNDS = 8
 _RULED_OUT = -40.0
 
@@ -68,14 +71,13 @@ class Competition:
     def __init__(
         self, genes: Ints, shares: Floats, n_sources: int, one_way: bool, map_tasks: MapTasks
     ) -> None:
-        """`shares` are the candidates' parts of their target's scores. With `one_way`, an edge excludes its reverse."""
+        """`shares` are the candidates' parts of their target's scores. With `one_way`, edges form no short loop."""
         self.genes, self._n_sources, self._map = genes, n_sources, map_tasks
         self._priors = np.log(
             EXPECTED_REGULATORS * shares, out=np.full(genes.shape, _RULED_OUT), where=shares > 0
         )
-        is_reverse = (genes[genes] == np.arange(len(genes))[:, None, None]) & (shares > 0)[genes]
-        self._has_reverse = is_reverse.any(axis=2) & one_way
-        self._reverse = genes * genes.shape[1] + is_reverse.argmax(axis=2)
+        self._allowed = shares > 0
+        self._loops = [find_loops(genes, self._allowed, length) for length in _LOOPS] if one_way else []
 
     def with_bends(self, view: Views[Floats]) -> Outcome:
         terms = np.stack([view.source, _bends(view.source)], axis=1)
@@ -88,7 +90,8 @@ class Competition:
         n_genes, n_samples = targets.shape
 
         def fit(rows: slice) -> tuple[Floats, Floats]:
-            candidates = terms[self.genes[rows]].reshape(rows.stop - rows.start, -1, n_samples)
+            candidates = terms[self.genes[rows]] * self._allowed[rows, :, None, None]
+            candidates = candidates.reshape(len(candidates), -1, n_samples)
             among = _correlations(np.concatenate([candidates, targets[rows, None]], axis=1))
             lines = among[:, :: len(variances), :: len(variances)].copy()
             return log_likelihoods(among, _trusted(n_samples, trusted), variances), lines
@@ -99,16 +102,20 @@ class Competition:
         return Outcome(inclusion, _kept_shares(correlations, inclusion, n_samples), fits, correlations)
 
     def _propagate(self, fits: Floats) -> Floats:
-        """Belief propagation. A source's prior follows the number of other targets that it wins."""
+        """Belief propagation between the targets' regressions and the loops. Half steps keep it from oscillating."""
         likelihoods = np.exp(fits - fits.max(axis=1, keepdims=True))
-        own, messages = self._priors, np.zeros(self.genes.shape)
+        own, from_fits = self._priors, np.zeros(self.genes.shape)
+        from_loops, against = [np.zeros(loops.shape) for loops in self._loops], np.zeros(own.size)
         for _ in range(_ROUNDS):
-            priors = own - np.logaddexp(0, (own + messages).ravel()[self._reverse]) * self._has_reverse
-            log_odds = inclusion_log_odds(likelihoods, np.maximum(priors, _RULED_OUT))
-            messages += (
-                log_odds - np.maximum(priors, _RULED_OUT) - messages
-            ) / 2  # Whole steps would oscillate.
-            inclusion = sigmoid(log_odds) * (self._priors > _RULED_OUT)
+            beliefs = (own + from_fits).ravel() + against
+            against = np.zeros(own.size)
+            for loops, messages in zip(self._loops, from_loops, strict=True):
+                messages += (objections(beliefs[loops] - messages) - messages) / 2
+                against += np.bincount(loops.ravel(), messages.ravel(), own.size)
+            priors = np.maximum(own + against.reshape(own.shape), _RULED_OUT)
+            log_odds = inclusion_log_odds(likelihoods, priors)
+            from_fits += (log_odds - priors - from_fits) / 2
+            inclusion = sigmoid(log_odds) * self._allowed
             own = self._priors + _HUB_PULL * np.log(
                 self._n_sources * self.share_of_edges(self.genes, inclusion)
             )
@@ -125,10 +132,7 @@ class Competition:
 
         Its rivals are the other candidates' magnitudes, and that of the target's linear model.
         """
-        inclusion, (count, n_samples) = (
-            np.zeros(self.genes.shape),
-            (self.genes.shape[1], normal.target.shape[1]),
-        )
+        inclusion, count, n_samples = np.zeros(self.genes.shape), self.genes.shape[1], normal.target.shape[1]
         wanted = np.flatnonzero(flipping.any(axis=1))
         magnitudes = normal.map(lambda view: unit_rows(np.abs(view)))
 
@@ -136,17 +140,12 @@ class Competition:
             targets = wanted[rows]
             among, genes = lines.correlations[targets], self.genes[targets]
             slopes = np.linalg.solve(among[:, :-1, :-1] + 0.05 * np.eye(count), among[:, :-1, -1:])
-            fitted = unit_rows(
-                np.abs(np.einsum("tc,tcs->ts", slopes[..., 0].astype(np.float32), normal.source[genes]))
-            )
-            sizes = _correlations(
-                np.concatenate(
-                    [fitted[:, None], magnitudes.source[genes], magnitudes.target[targets, None]], axis=1
-                )
-            )
+            fitted = unit_rows(np.abs((slopes.astype(np.float32) * normal.source[genes]).sum(axis=1)))
+            stacked = fitted[:, None], magnitudes.source[genes], magnitudes.target[targets, None]
+            sizes = _correlations(np.concatenate(stacked, axis=1))
             left = sizes[:, 1:, 1:] - sizes[:, 1:, :1] * sizes[:, :1, 1:] / sizes[:, :1, :1]
             fits = log_likelihoods(left, _trusted(n_samples, TRUSTED_WHITENED), (_LINE,))
-            priors = np.where((left[:, :-1, -1] > 0) & (self._priors[targets] > _RULED_OUT), 0, _RULED_OUT)
+            priors = np.where((left[:, :-1, -1] > 0) & self._allowed[targets], 0, _RULED_OUT)
             return sigmoid(inclusion_log_odds(np.exp(fits - fits.max(axis=1, keepdims=True)), priors))
 
         parts = list(chunks(len(wanted), (count + 2) * n_samples))
@@ -165,24 +164,7 @@ def _kept_shares(correlations: Floats, inclusion: Floats, n_samples: int) -> Flo
     marginal = correlations[:, :-1, -1]
     inverse = np.linalg.inv(correlations[:, :-1, :-1] + ridges[:, :, None] * np.eye(ridges.shape[1]))
     slopes, diagonal = np.einsum("tij,tj->ti", inverse, marginal), np.einsum("tii->ti", inverse)
-    gains = slopes**2 / (
-        diagonal * (1 - ridges * diagonal)
-    )  # Sherman-Morrison lifts the candidate's own ridge.
+    # The Sherman-Morrison formula lifts the candidate's own ridge.
+    gains = slopes**2 / (diagonal * (1 - ridges * diagonal))
     noise = 0.2 / n_samples
     return np.minimum(np.log((gains + noise) / (marginal**2 + noise)), 0)
-
-
-def interchangeable(outcome: Outcome) -> Bools:
-    """Targets x candidates x candidates: the first matters, but the second is much like it and does about as well."""
-    count = outcome.inclusion.shape[1]
-    bits = 1 << np.arange(count)
-    first, second = np.broadcast_arrays(bits[:, None], bits)
-    rest = ((outcome.inclusion > 0.5) @ bits)[:, None] & ~(first | second).ravel()
-    neither, one, other, both = (
-        pick(outcome.fits, rest | added.ravel()).reshape(-1, count, count)
-        for added in (0 * first, first, second, first | second)
-    )
-    alike = (
-        (outcome.correlations[:, :-1, :-1] ** 2 > 0.5) & (first != second) & (outcome.inclusion > 0)[:, None]
-    )
-    return np.asarray(alike & (one - neither > 3) & (both - other < 1) & (np.abs(one - other) < 2))

@@ -15,8 +15,9 @@ from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Shortli
 from localgrn.methods.dbomm.regularised import Dbomm
 from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.competition import CANDIDATES, Competition
-from localgrn.methods.ensemble.direct import Listed, judge, signs_of
+from localgrn.methods.ensemble.direct import judge, predictors_of
 from localgrn.methods.ensemble.evidence import Evidence, linear_evidence
+from localgrn.methods.ensemble.listed import Listed
 from localgrn.methods.ensemble.neighbours import Neighbours
 from localgrn.methods.ensemble.perturbations import find_perturbations
 from localgrn.methods.ensemble.record import InferOptions
@@ -29,9 +30,8 @@ from localgrn.methods.regnet.record import RegnetOptions
 
 WINNING_FACTOR, WHITENED_FACTOR = 4, 2
 """What a sure place in the target's model multiplies a score by, on normal scores and in the whitened data."""
-_FLIP_EVIDENCE = 6
-"""How far DBoMM's score must exceed that of a line before a pair may be one whose sign flips."""
-_LEAST_FLIP = 0.1
+_LEAST_FLIP, _FLIP_EVIDENCE = 0.1, 6
+"""A pair's sign may flip if the screen's sign of that reaches the first, and DBoMM beats a line by the second."""
 _WORTH_SAYING = 0.25
 
 
@@ -45,7 +45,6 @@ class TargetRows(Table):
     evidence: Floats
     tails: Floats
     flipping: Bools
-    """DBoMM fits far better than a line, and the genes' magnitudes correlate: the sign may flip between samples."""
     votes: Floats
     other_merit: Floats
     other_votes: Floats
@@ -146,20 +145,12 @@ class Ensemble(Method):
         won = listed.spread(
             WINNING_FACTOR ** ((1 - hidden) * bent.inclusion) * WHITENED_FACTOR**white.inclusion - 1
         )
-        final = before * (1 + won) / np.sqrt(1 + listed.reversed(won))
-        final *= self._against_outliers(table, listed)
+        final = before * (1 + won) / np.sqrt(1 + listed.reversed(won)) * self._against_outliers(table, listed)
         shown = self._shown_by_perturbation(table)
         ahead = np.where(listed.either(shown), shown, listed.leads(final))
-        flipping = pick(table.flipping, candidates)
-        verdict = judge(
-            listed,
-            signs_of(listed, competition, bent, white, before),
-            bent,
-            competition.with_magnitudes(normal, bent, flipping),
-            ahead,
-            hidden,
-            self.names,
-        )
+        flips = competition.with_magnitudes(normal, bent, pick(table.flipping, candidates))
+        predictors = predictors_of(listed, competition, bent, white, before)
+        verdict = judge(listed, predictors, bent, flips, ahead, hidden, self.names)
         stable = listed.spread(stability(competition.genes, normal, len(self.sources), map_tasks))
         known = shown | ~np.isin(np.arange(self.n_genes), self.sources)[:, None] | self.two_views
         if hidden > _WORTH_SAYING:

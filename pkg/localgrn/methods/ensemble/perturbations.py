@@ -86,7 +86,8 @@ class Perturbations:
         """The degrees of freedom of the t whose shoulders are as wide as the data's, on their wider side."""
         from scipy.special import stdtrit
 
-        some = self._values[:: math.ceil(self._values.size / _SURVEYED_VALUES)]
+        genes = np.arange(0, len(self._values), math.ceil(self._values.size / _SURVEYED_VALUES))
+        some = self.z_scores(genes, self._values[genes])
         low, middle, high = np.nanquantile(some, [0.25, 0.5, 0.75], axis=1, keepdims=True)
         scaled = ((some - middle) / np.where(high > low, high - low, np.nan)).ravel()
         if np.isnan(scaled).all():

@@ -16,6 +16,7 @@ STEPS = 5
 WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 0.5, "ridge": 1.5, "tails": 1}
 """Each credit's weight in the geometric mean."""
 _SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
+_WIDEST_SAMPLE = 3
 _HALF_HIDDEN = 0.0015
 """The residuals' background at which hidden causes get half the say. Simulations with every regulator measured stay
 below a quarter of it, and bacterial compendia reach twice it or more."""
@@ -45,6 +46,17 @@ def _log_relative(credit: Floats, is_self: Bools) -> Floats:
     return relative
 
 
+def _tempered(standardised: Floats) -> Floats:
+    """Scale down the samples that are extreme in most genes. A knockout is extreme in few."""
+    if len(standardised) < _FEWEST_SURVEYED:
+        return standardised
+    spreads = np.median(np.abs(np.nan_to_num(standardised[:: len(standardised) // 500 + 1])), axis=0)
+    widest = _WIDEST_SAMPLE * np.median(spreads)
+    if not 0 < widest < spreads.max():
+        return standardised
+    return standardise(standardised * (widest / np.maximum(spreads, widest)))
+
+
 def _tails(units: Floats) -> Floats:
     """A cube leaves little but a gene's most extreme samples, such as one in which it was knocked out."""
     return unit_rows(units * units * units * np.float32(units.shape[1] ** 1.5))
@@ -65,9 +77,8 @@ class Screen:
 
     def __init__(self, data: Dataset, normal: Views[Floats]) -> None:
         self.sources, self.normal = data.sources, normal
-        plain = (data.views if data.noiseless is None else Views(data.noiseless, data.noiseless)).map(
-            standardise
-        )
+        levels = data.views if data.noiseless is None else Views(data.noiseless, data.noiseless)
+        plain = levels.map(standardise).map(_tempered)
         self.plain, self.white = plain.map(unit_rows), plain.map(whitened).map(unit_rows)
         self._magnitudes = normal.map(_own_magnitudes)
         self._abundance = regulators.abundance(data.values)[self.sources].astype(np.float32)
