@@ -27,7 +27,7 @@ class Predictors(NamedTuple):
     """The log of the source's share of all edges."""
 
 
-ALL_MEASURED = Predictors(2.1, 0.57, 0.22, 0.55, 1.0, 0.7, 0.42)
+ALL_MEASURED = Predictors(2.05, 0.51, 0.2, 0.58, 0.55, 0.78, 0.46)
 """A logistic regression on simulations with complete truth. `benchmarks/direct.py weights` repeats it."""
 HIDDEN_CAUSES = Predictors(-2.4, 0.0, 0.2, 0.0, 0.1, 1.3, 0.0)
 """Where hidden causes move the genes, the competition says less than the score does."""

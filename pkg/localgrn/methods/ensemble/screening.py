@@ -13,7 +13,7 @@ from localgrn.methods.ensemble.hinges import hinge_terms, select_hinges
 from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
 
 STEPS = 5
-WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2, "whitened_line": 0.5, "ridge": 1.5, "tails": 1}
+WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2.5, "ridge": 1.5, "tails": 1}
 """Each credit's weight in the geometric mean."""
 _SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
 _WIDEST_SAMPLE = 3
@@ -84,10 +84,9 @@ class Screen:
         self._abundance = regulators.abundance(data.values)[self.sources].astype(np.float32)
         listed = slice(None) if data.regulators is None else self.sources
         self._normal_sources, self._source_magnitudes = normal.source[listed], self._magnitudes.source[listed]
-        self._white_sources = self.white.source[listed]
         self._hinges, self._white_hinges = (
             hinge_terms(self.plain.source[listed]),
-            hinge_terms(self._white_sources),
+            hinge_terms(self.white.source[listed]),
         )
         self._ridge = ridge_weights(self._normal_sources)
         self._tails = _tails(self.plain.source[listed])
@@ -105,9 +104,6 @@ class Screen:
             "offered": selected.offered + flips**2,
             "picked": selected.picked,
             "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flips**2,
-            "whitened_line": (white @ self._white_sources.T) ** 2
-            if self.white.differ
-            else likeness.take(self.sources, axis=1),
             "ridge": (normal @ self._ridge.T) ** 2,
             "tails": (plain @ self._tails.T) ** 2,
         }
