@@ -11,7 +11,7 @@ import click
 
 from localgrn.api.network import load
 from localgrn.api.verb import VERBS
-from localgrn.cli.commands import FORCE, command_of, figure_option
+from localgrn.cli.commands import FORCE, VerbCommand, figure_option
 from localgrn.cli.options import PATH, in_galaxy, in_shell, parameter_of
 from localgrn.core.errors import InputError
 from localgrn.core.options import options_of
@@ -65,7 +65,7 @@ def summary(result: Path, figure: Path | None, force: bool, **drawing: Any) -> N
 
 for _verb in VERBS.values():
     if _verb.command is not None:
-        (benchmark if _verb.command.startswith("benchmark ") else app).add_command(command_of(_verb))
+        (benchmark if _verb.command.startswith("benchmark ") else app).add_command(VerbCommand(_verb))
 
 
 def main() -> None:

@@ -40,7 +40,21 @@ def drawing_options(verb: Verb) -> list[Option]:
     return [] if verb.plotted_by is None else list(options_of(verb.plotted_by.function))
 
 
-def command_of(verb: Verb) -> click.Command:
+class VerbCommand(click.Command):
+    """Its parameters are made on first use, so that a run pays for its own alone."""
+
+    def __init__(self, verb: Verb) -> None:
+        name, about = str(verb.command).split()[-1], in_shell_help(sections_of(verb.function)[""])
+        super().__init__(name, callback=functools.partial(_run, verb), help=about)
+        self._verb = verb
+        del self.params
+
+    @functools.cached_property
+    def params(self) -> list[click.Parameter]:  # type: ignore[override]
+        return _parameters_of(self._verb)
+
+
+def _parameters_of(verb: Verb) -> list[click.Parameter]:
     options = [option for option in verb.options.values() if option.shell_name is not None]
     arguments = sorted(filter(is_argument, options), key=lambda option: option.kind is not Kind.CHOICE)
     parameters = [parameter_of(option) for option in arguments]
@@ -57,8 +71,7 @@ def command_of(verb: Verb) -> click.Command:
     parameters += [figure_option(verb.figure_flag)] if verb.figure_flag else []
     parameters += [_FIGURE_FORMAT] * bool(verb.figure_flag or (saves and saves.with_figure))
     parameters += [FORCE] * bool(saves or verb.figure_flag)
-    name, about = str(verb.command).split()[-1], in_shell_help(sections_of(verb.function)[""])
-    return click.Command(name, callback=functools.partial(_run, verb), params=parameters, help=about)
+    return parameters
 
 
 def _run(verb: Verb, /, **values: Any) -> None:
