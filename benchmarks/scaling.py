@@ -72,8 +72,8 @@ def whole_genome(_):
         command = [sys.executable, "-m", "localgrn"]
         shape = ["--n-genes", "22810", "--n-samples", "202", "--n-regulators", "1500"]
         subprocess.run([*command, "simulate", *shape, "--seed", "31", "-o", folder], check=True)
-        for name in ("dbomm", "regnet", "infer"):
-            options = [] if name == "dbomm" else ["--regulators", "regulators.txt"]
+        listed = ["--regulators", "regulators.txt", "--force"]
+        for name, options in (("infer", []), ("infer", listed), ("regnet", listed), ("dbomm", [])):
             start = time.perf_counter()
             with subprocess.Popen(
                 [*command, name, "expression.tsv", "-o", name, "--threads", "2", *options], cwd=folder

@@ -43,3 +43,12 @@ def test_the_default_network_on_dream4(shared):
         f1s.append(2 / (1 / judged.precision + 1 / judged.recall))
     assert np.mean(precisions) >= 0.7
     assert np.mean(f1s) >= 0.27
+
+
+def test_named_knockouts_give_edges_on_dream4(shared):
+    folder = shared / "data/dream4/size100"
+    x = lg.read_expression(folder / "insilico_size100_3_knockouts.tsv", genes_in="columns")
+    network = lg.infer(x, samples={"knockout": list(x.columns)}, progress=False)
+    judged = lg.evaluate(network, folder / "DREAM4_GoldStandard_InSilico_Size100_3.tsv")
+    assert judged.n_edges > 30
+    assert judged.precision > 0.6

@@ -151,7 +151,7 @@ class Competition:
         parts = list(chunks(len(wanted), (count + 2) * n_samples))
         for rows, found in zip(parts, self._map(fit, parts), strict=True):
             inclusion[wanted[rows]] = found
-        return np.where(flipping, inclusion, 0)
+        return np.asarray(inclusion * flipping)
 
 
 def _kept_shares(correlations: Floats, inclusion: Floats, n_samples: int) -> Floats:
@@ -167,4 +167,4 @@ def _kept_shares(correlations: Floats, inclusion: Floats, n_samples: int) -> Flo
     # The Sherman-Morrison formula lifts the candidate's own ridge.
     gains = slopes**2 / (diagonal * (1 - ridges * diagonal))
     noise = 0.2 / n_samples
-    return np.minimum(np.log((gains + noise) / (marginal**2 + noise)), 0)
+    return np.asarray(np.minimum(np.log((gains + noise) / (marginal**2 + noise)), 0))

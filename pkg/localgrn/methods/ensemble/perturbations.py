@@ -83,7 +83,7 @@ class Perturbations:
 
     @cached_property
     def noise_freedom(self) -> float:
-        """The degrees of freedom of the t whose shoulders are as wide as the data's, on their wider side."""
+        """The degrees of freedom of the t whose shoulders are as wide as the data's. Responses lie further out."""
         from scipy.special import stdtrit
 
         genes = np.arange(0, len(self._values), math.ceil(self._values.size / _SURVEYED_VALUES))
@@ -92,8 +92,8 @@ class Perturbations:
         scaled = ((some - middle) / np.where(high > low, high - low, np.nan)).ravel()
         if np.isnan(scaled).all():
             return float(_FREEDOMS[0])
-        shoulder = np.abs(np.nanquantile(scaled, [0.025, 0.975])).max()
-        expected = stdtrit(_FREEDOMS, 0.975) / (2 * stdtrit(_FREEDOMS, 0.75))
+        shoulder = np.ptp(np.nanquantile(scaled, [0.05, 0.95]))
+        expected = stdtrit(_FREEDOMS, 0.95) / stdtrit(_FREEDOMS, 0.75)
         return float(np.interp(-shoulder, -expected, _FREEDOMS))
 
     @cached_property
