@@ -51,7 +51,7 @@ def half_shuffled(data):
         ("`ecoli_precise`, 278 x 3,923", [precise.x], None),
         ("`ecoli_precise` with regulators", [precise.x], precise.regulators),
     ):
-        for method in METHODS[: 2 if tables[0] is precise.x and regulators is None else 3]:
+        for method in METHODS:
             touching = []
             for seed, x in enumerate(tables):
                 rng, x = np.random.default_rng(seed), x.astype(float)

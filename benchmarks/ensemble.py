@@ -3,6 +3,7 @@
 import time
 from contextlib import nullcontext
 from functools import partial
+from importlib.util import find_spec
 from unittest import mock
 
 import numpy as np
@@ -185,21 +186,20 @@ def genie3_seconds(known, targets):
 
 def speed(data):
     warm_up(lg.infer)
-    header("One core", "`infer`, s", "GENIE3, s", "Ratio", "GRNBoost2, s", "Ratio")
+    peers = {"GRNBoost2": lambda known, targets: seconds(partial(grnboost2, known, targets), repeats=1)}
+    if find_spec("rpy2"):
+        peers["GENIE3"] = genie3_seconds
+    header("One core", "`infer`, s", *(title for peer in peers for title in (f"{peer}, s", "Ratio")))
     with threadpool_limits(1):
         for name, known, step in (
             ("DREAM4, 100 x 100", dream4_sets(data)[0], 2),
-            ("`ecoli_m3d`", public_set(data, "ecoli_m3d"), 100),
+            ("`ecoli_m3d`", public_set(data, "ecoli_m3d"), 25),
+            ("`bsubtilis`", public_set(data, "bsubtilis"), 100),
         ):
             targets = known.x.columns[::step]
-            ours, scale = (
-                seconds(partial(lg.infer, known.x, regulators=known.regulators, **ONE_CORE)),
-                known.x.shape[1] / len(targets),
-            )
-            times = (
-                scale * genie3_seconds(known, targets),
-                scale * seconds(partial(grnboost2, known, targets), repeats=1),
-            )
+            grnboost2(known, targets[:1])
+            ours = seconds(partial(lg.infer, known.x, regulators=known.regulators, **ONE_CORE))
+            times = (known.x.shape[1] / len(targets) * timed(known, targets) for timed in peers.values())
             row(
                 name,
                 f"{ours:.2f}",

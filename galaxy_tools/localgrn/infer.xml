@@ -14,7 +14,7 @@ localgrn infer --output result @INFER_ARGUMENTS@
         <expand macro="infer_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="result" columns="@EDGE_COLUMNS@,stability,@CONTEXT_COLUMNS@"/>
+        <expand macro="result" columns="@EDGE_COLUMNS@,stability,@CONTEXT_COLUMNS@,evidence,probability,direction,alternatives"/>
     </outputs>
     <tests>
         <test expect_num_outputs="6">
@@ -42,6 +42,7 @@ localgrn infer --output result @INFER_ARGUMENTS@
             <output name="summary" ftype="txt">
                 <assert_contents>
                     <has_text text="25 genes and 80 samples, with 3 regulators"/>
+                    <has_text text="direct edges"/>
                 </assert_contents>
             </output>
             <expand macro="is_pdf"/>
@@ -56,14 +57,16 @@ localgrn infer --output result @INFER_ARGUMENTS@
     <help><![CDATA[
 **What it does**
 
-Infers a directed gene network, and says in which samples each edge holds. It joins model trees (as in REGNET) on
-subsamples with the mixture scores of DBoMM and correlations. Start here unless you need one published method.
+Infers a network of direct edges, and says in which samples each holds. An edge is left out if the target's other
+regulators explain it away. Start here unless you need one published method.
 A list of regulators makes the run faster and the directions more reliable.
 
 @HELP_INPUT@
 @HELP_OUTPUT@
 @HELP_CONTEXTS@
-A further column, ``stability``, is the share of the subsamples that support the edge.
+``q_value`` only says that two genes depend on each other. ``probability`` says whether they do so directly; it is no
+proof of regulation, and is optimistic on real data. ``direction`` is *known* or a *guess*, ``alternatives`` names regulators
+that fit about as well, and ``stability`` is the share of the subsamples that support the edge.
     ]]></help>
     <expand macro="citations"/>
 </tool>

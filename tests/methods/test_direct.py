@@ -136,6 +136,11 @@ def test_what_the_run_keeps_changes_no_score_or_verdict():
     pd.testing.assert_frame_equal(infer(x, direct=False).edges, usual.cut(direct=False).edges)
 
 
+def test_the_pairs_that_are_not_kept_are_counted_once():
+    result = infer(related(60, 90, 0)).result
+    assert len(result.pairs) + result.others.counts.sum() == 90 * 89
+
+
 def test_a_limit_above_the_number_of_partners_removes_nothing():
     assert len(infer(related(60, 38, 0)).candidates) == 38 * 37
 

@@ -33,6 +33,7 @@ WINNING_FACTOR, WHITENED_FACTOR = 4, 2
 _LEAST_FLIP, _FLIP_EVIDENCE = 0.1, 6
 """A pair's sign may flip if the screen's sign of that reaches the first, and DBoMM beats a line by the second."""
 _WORTH_SAYING = 0.25
+_BLOCK_PAIRS = 800_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _response_factor(responses: Floats | None) -> Floats | float:
 
 class Ensemble(Method):
     by_target = True
-    setup_share, most_targets = 5, 96
+    setup_share = 5
     details_type = TargetRows
 
     def __init__(self, data: Dataset, options: InferOptions, seed: int) -> None:
@@ -84,6 +85,7 @@ class Ensemble(Method):
         if data.noiseless is not None:
             normal = data.views.map(rank).map(normal_scores).map(unit_rows)
         self.screen = Screen(data, normal)
+        self.most_targets = int(np.clip(_BLOCK_PAIRS // len(self.sources), 16, 96))
         self.entropy = regulators.entropy_power(data.values[self.sources])
 
     @classmethod
@@ -128,6 +130,7 @@ class Ensemble(Method):
             response,
         )
         np.put_along_axis(all_lines, listed, np.nan, axis=1)
+        all_lines[targets[:, None] == self.sources] = np.nan
         return Shortlisted(Scores(splits=self.trees.top_splits(targets, short), details=rows), all_lines)
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
@@ -156,7 +159,7 @@ class Ensemble(Method):
         if hidden > _WORTH_SAYING:
             self.notes.append(
                 "The genes still move together once their best regulators are accounted for, so causes that were not "
-                "measured are at work, such as growth, cell type or protein activity. No edge is then near certain."
+                "measured are at work, such as growth, cell type or protein activity. The probabilities allow for that."
             )
         for rows in chunks(*final.shape):
             scored = ~np.isnan(table.evidence[rows])

@@ -9,7 +9,8 @@ from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Views
 from localgrn.kernels.ranks import standardise
 from localgrn.methods.ensemble import regulators
-from localgrn.methods.ensemble.hinges import hinge_terms, select_hinges
+from localgrn.methods.ensemble.hinges import Selected, hinge_terms, select_hinges
+from localgrn.methods.ensemble.rows import chunks
 from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
 
 STEPS = 5
@@ -99,7 +100,7 @@ class Screen:
         r_squared = (normal @ self._normal_sources.T) ** 2
         # An edge whose sign flips shows in no line, but the two genes leave their medians together.
         flips = np.maximum(self._magnitudes.target[targets] @ self._source_magnitudes.T - r_squared, 0)
-        selected = select_hinges(plain, self._hinges, is_self, STEPS)
+        selected = self._select(targets)
         credits = {
             "offered": selected.offered + flips**2,
             "picked": selected.picked,
@@ -112,6 +113,11 @@ class Screen:
         votes = np.exp(3 * (logs["offered"] + logs["tails"]))
         return Screened(merit * self._abundance * ~is_self, votes, logs["tails"], r_squared, flips, likeness)
 
+    def _select(self, targets: Ints) -> Selected:
+        return select_hinges(
+            self.plain.target[targets], self._hinges, targets[:, None] == self.sources, STEPS
+        )
+
     def hidden_share(self) -> float:
         """From 0 to 1, as the targets still move together once each one's best sources are taken out.
 
@@ -121,9 +127,8 @@ class Screen:
         if n_genes < _FEWEST_SURVEYED:
             return 0.0
         targets = np.arange(0, n_genes, math.ceil(n_genes / _SURVEYED_TARGETS))
-        selected = select_hinges(
-            self.plain.target[targets], self._hinges, targets[:, None] == self.sources, STEPS
-        )
+        parts = (targets[rows] for rows in chunks(len(targets), len(self.sources)))
+        residuals = np.concatenate([self._select(part).residuals for part in parts])
         # The margin covers what the selection adds by itself, and the median's own noise.
-        excess = regulators.background(unit_rows(selected.residuals), margin=1.1 + 8 / len(targets))
+        excess = regulators.background(unit_rows(residuals), margin=1.1 + 8 / len(targets))
         return excess**4 / (excess**4 + _HALF_HIDDEN**4)

@@ -13,6 +13,8 @@ from localgrn.methods.regnet.linear import Regression
 from localgrn.methods.regnet.splitting import Predictors, Screen
 from localgrn.methods.regnet.tree import SMALLEST_SPLIT, Tree, grow, prune, relative_error, smooth
 
+_MOST_FOR_LISTED = 4000
+"""Samples. More would hardly move splits that each hold a tenth of them."""
 _MANY_TESTS, _HOPELESS = 32, 0.6
 """From 32 tests on, Benjamini-Yekutieli multiplies p by more than 4, so a -log10 p below 0.6 adjusts to 1."""
 
@@ -182,6 +184,10 @@ def find_top_splits(
         for sample in range(targets.shape[1]):
             tree.samples[n] = sample
             n += not np.isnan(targets[target, sample])
+        if len(chosen) and n > _MOST_FOR_LISTED:
+            for place in range(_MOST_FOR_LISTED):
+                tree.samples[place] = tree.samples[place * n // _MOST_FOR_LISTED]
+            n = _MOST_FOR_LISTED
         grow(part, targets[target], n, own, False, max(SMALLEST_SPLIT, n // 10), tree, screen)
         _note_top_splits(tree, genes[target], thresholds[target])
         for split in range(genes.shape[1] if len(chosen) else 0):
