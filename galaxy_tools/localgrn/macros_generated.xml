@@ -48,7 +48,7 @@ network.npz
         </conditional>
         <param argument="--genes" type="data" label="Edges of these genes" help="Keep the edges that have one of these genes at either end." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--per-gene" type="integer" label="Partners of each gene" help="A limit on each gene's partners, at most that of the run." optional="true" min="0" />
-        <param argument="--direct" type="select" label="Direct edges only" help="Keep only the direct edges of `infer`, or else every dependence.">
+        <param argument="--direct" type="select" label="Direct edges only" help="Keep only the direct edges of `infer`, or else every dependence. A cut by known edges starts from every dependence, unless this is given.">
             <option value="" selected="true">By default</option>
             <option value="--direct">Yes</option>
             <option value="--no-direct">No</option>

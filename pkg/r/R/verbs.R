@@ -52,7 +52,8 @@ edge_conditions <- function(network, samples = NULL, fdr = 0.05) {
 #'   with sources in rows.
 #' @param precision Keep as many edges as possible while this share of them is known.
 #' @param recall Keep as few edges as hold this share of the known ones.
-#' @param direct Keep only the direct edges of `infer`, or else every dependence.
+#' @param direct Keep only the direct edges of `infer`, or else every dependence. A cut by known edges
+#'   starts from every dependence, unless this is given.
 #' @param top Of the edges that pass all the rest, keep this many strongest. 0 sets no limit.
 #' @param genes Keep the edges that have one of these genes at either end. Give ids, or the path of a
 #'   list. Numbers are ids too, never row positions.

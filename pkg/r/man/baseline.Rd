@@ -71,7 +71,8 @@ limit.}
 \item{samples}{The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 or a data frame with the samples as row names or in a column.}
 
-\item{adjust}{A column of the sample sheet, such as the batch, whose effect is removed.}
+\item{adjust}{A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+whole numbers, "age:slope" or "batch:groups" says what they are.}
 
 \item{replicates}{A column of the sample sheet. Samples that share its value are averaged.}
 

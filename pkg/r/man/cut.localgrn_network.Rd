@@ -12,6 +12,11 @@
   truth = NULL,
   precision = NULL,
   recall = NULL,
+  direct = NULL,
+  top = NULL,
+  genes = NULL,
+  pattern = NULL,
+  sign = NULL,
   ...
 )
 }
@@ -31,13 +36,25 @@ with sources in rows.}
 
 \item{recall}{Keep as few edges as hold this share of the known ones.}
 
+\item{direct}{Keep only the direct edges of \code{infer}, or else every dependence. A cut by known edges
+starts from every dependence, unless this is given.}
+
+\item{top}{Of the edges that pass all the rest, keep this many strongest. 0 sets no limit.}
+
+\item{genes}{Keep the edges that have one of these genes at either end. Give ids, or the path of a
+list. Numbers are ids too, never row positions.}
+
+\item{pattern}{Keep the edges with one of these patterns. One of \code{"global"}, \code{"local"}, \code{"reversing"}.}
+
+\item{sign}{1 keeps the positive edges, -1 the negative ones, and 0 both.}
+
 \item{...}{Must be empty.}
 }
 \value{
 A \link{localgrn_network}.
 }
 \description{
-Cut a network again from its stored scores, with no refit.
+What is not given stays as it was, so cuts can be chained.
 }
 \examples{
 net <- dbomm(simulate_expression(30, 100)$expression, progress = FALSE)

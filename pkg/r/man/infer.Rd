@@ -29,7 +29,8 @@ infer(
   layer = NULL,
   na = NULL,
   sep = NULL,
-  decimal = NULL
+  decimal = NULL,
+  direct = TRUE
 )
 }
 \arguments{
@@ -57,7 +58,8 @@ limit.}
 \item{samples}{The sample sheet, with a row for each sample. It is stored with the result. Give a path,
 or a data frame with the samples as row names or in a column.}
 
-\item{adjust}{A column of the sample sheet, such as the batch, whose effect is removed.}
+\item{adjust}{A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+whole numbers, "age:slope" or "batch:groups" says what they are.}
 
 \item{replicates}{A column of the sample sheet. Samples that share its value are averaged.}
 
@@ -96,13 +98,16 @@ By default this is recognised.}
 
 \item{decimal}{The decimal mark. The other one may then separate thousands. By default this is
 recognised. One of \code{"."}, \code{","}.}
+
+\item{direct}{List an edge only if the target's other regulators do not explain it away, and each pair
+once. Otherwise list every dependence, in both directions.}
 }
 \value{
 A \link{localgrn_network}.
 }
 \description{
-It joins model trees on subsamples with DBoMM scores and correlations. Each edge has a sign, the share
-of subsamples that support it, a q-value and a context.
+It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value,
+the probability that it is direct, and a context.
 }
 \examples{
 made <- simulate_expression(30, 100)

@@ -4,7 +4,7 @@
 \alias{plot.localgrn_network}
 \title{Draw the strongest edges, coloured by pattern, and their genes, coloured by module}
 \usage{
-\method{plot}{localgrn_network}(x, most_genes = 200, most_edges = 600, ...)
+\method{plot}{localgrn_network}(x, most_genes = 200, most_edges = 600, genes = NULL, ...)
 }
 \arguments{
 \item{x}{The result.}
@@ -12,6 +12,9 @@
 \item{most_genes}{Draw at most this many genes.}
 
 \item{most_edges}{Draw at most this many edges.}
+
+\item{genes}{Draw only these genes and their neighbours. Give ids, or the path of a list. Numbers are
+ids too, never row positions.}
 
 \item{...}{Must be empty.}
 }

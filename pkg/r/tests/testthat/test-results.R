@@ -109,3 +109,16 @@ test_that("plots draw on the current device", {
     expect_gt(mean(png::readPNG(path) < 0.9), 0.005)
   }
 })
+
+test_that("infer lists direct edges, and cut filters them", {
+  made <- simulate_expression(40, 120, seed = 3)
+  net <- infer(made$expression, NULL, made$regulators, progress = FALSE)
+  every <- infer(made$expression, regulators = made$regulators, direct = FALSE, progress = FALSE)
+  expect_lt(nrow(net$edges), nrow(every$edges))
+  expect_equal(cut(net, direct = FALSE)$edges, every$edges)
+  expect_setequal(net$edges$direction, c("known", "guess"))
+  gene <- net$edges$source[1]
+  own <- net$edges[net$edges$source == gene | net$edges$target == gene, ]
+  expect_equal(cut(net, genes = gene, top = 2)$edges$target, head(own$target, 2))
+  expect_setequal(cut(net, sign = -1, pattern = c("global", "local"))$edges$sign, -1)
+})
