@@ -2,13 +2,12 @@
 
 import json
 import math
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from localgrn.api.choosing import PATTERN_CHOICES, chosen_genes, filtered, row_of
 from localgrn.api.results.tree import ModelTree
 from localgrn.api.verb import VERBS, Saves, verb
 from localgrn.core.errors import InputError, counted, some
@@ -17,7 +16,7 @@ from localgrn.core.options import TABLES, Kind, Option, PathLike
 from localgrn.core.settings import Fdr, Force, Output, Samples
 from localgrn.core.spelling import spell
 from localgrn.io.export.formats import FORMATS
-from localgrn.io.files import is_path, refuse_to_replace_file, whole_file
+from localgrn.io.files import refuse_to_replace_file, whole_file
 from localgrn.io.result_folder import write_folder
 from localgrn.methods.registry import stored_record
 
@@ -35,7 +34,7 @@ Truth = Annotated[Any, Option("Known edges", Kind.EDGES, formats=f"{TABLES},sif"
 _DIRECT = Option("Direct edges only", section="", shell_name="direct/--no-direct")
 _PATTERN = Option(
     "Patterns",
-    choices={name: name.title() for name in ("global", "local", "reversing")},
+    choices=PATTERN_CHOICES,
     many=True,
     section="",
 )
@@ -209,7 +208,7 @@ class Network:
             )
         if truth is not None and direct is None:
             direct = False  # Known edges are a better judge than the competition.
-        cut = self._filtered(direct, top, genes, pattern, sign)
+        cut = filtered(self.result, self.criteria, direct, top, genes, pattern, sign)
         if per_gene is not None:
             cut, kept = replace(cut, per_gene=per_gene or None), self.result.kept_per_gene
             if kept is not None and kept < min(per_gene or math.inf, len(self.genes) - 1):
@@ -229,49 +228,6 @@ class Network:
         if message := unresolved(cut, network.selection):
             raise InputError(f"{message} Cut at that rate, or run the method again with `fdr={cut.fdr:g}`.")
         return network
-
-    def _filtered(
-        self, direct: bool | None, top: int | None, genes: Any, pattern: Any, sign: int | None
-    ) -> "Cut":
-        title = self.result.method.title
-        if direct and self.result.pairs.direct is None:
-            raise InputError(
-                f"This {title} network does not say which edges are direct. Leave out `direct=`, or run `infer` on "
-                "its data with this version."
-            )
-        if pattern is not None and set(pattern) == set(_PATTERN.choices):
-            pattern = ()
-        if pattern and self.result.contexts is None:
-            raise InputError(f"The edges of {title} have no patterns. Leave out `pattern=`.")
-        changes: dict[str, Any] = {"direct": direct, "sign": sign, "patterns": pattern}
-        changes["genes"] = None if genes is None else self._chosen(genes)
-        given = {name: value for name, value in changes.items() if value is not None}
-        return replace(
-            self.criteria, keep_all=False, top=self.criteria.top if top is None else top or None, **given
-        )
-
-    def _chosen(self, genes: Any) -> list[str]:
-        from localgrn.io.gene_lists import match_genes
-
-        if is_path(genes) and not Path(genes).exists():
-            typed = [str(genes)] if str(genes) in self.genes else str(genes).split(",")
-            if typed[0] in self.genes or not Path(genes).suffix:
-                return sorted({self.genes[self._row_of(gene.strip())] for gene in typed})
-        found, notes = match_genes(genes, self.genes, "genes asked for")
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
-        return sorted(found)
-
-    def _row_of(self, gene: str) -> int:
-        """A gene's row in `data.values`."""
-        gene = str(gene)
-        if gene in self.genes:
-            return self.genes.index(gene)
-        if gene in self.data.dropped:
-            raise InputError(f"The gene {gene} was dropped from this network: {self.data.dropped[gene]}.")
-        alike = [known for known in self.genes if known.casefold() == gene.casefold()]
-        hint = f"Did you mean {alike[0]}?" if alike else f"Its genes are named like {some(self.genes, 3)}."
-        raise InputError(f"This network has no gene {gene}. {hint}")
 
     @verb(r_name="model_tree", figure_flag="figure", plotted_by=VERBS["ModelTree.plot"])
     def tree(self, gene: Annotated[str, Option("Gene", Kind.GENE, section="")]) -> ModelTree:
@@ -300,7 +256,9 @@ class Network:
         """
         from localgrn.methods.regnet.rules import fit_model_tree
 
-        return ModelTree(**vars(fit_model_tree(self.data, self._row_of(gene), self.result.method.published)))
+        return ModelTree(
+            **vars(fit_model_tree(self.data, row_of(self.data, gene), self.result.method.published))
+        )
 
     def _sheet(self, samples: Any) -> "pd.DataFrame | None":
         from localgrn.analysis.contexts.annotations import sheet_for
@@ -351,7 +309,7 @@ class Network:
         """
         from localgrn.api.results.explanation import Explanation
 
-        rows = self._row_of(first), self._row_of(second)
+        rows = row_of(self.data, first), row_of(self.data, second)
         return Explanation(self.result, self.selection, *rows, self._sheet(samples), fdr)
 
     @verb(
@@ -425,7 +383,7 @@ class Network:
 
         if self.edges.empty:
             raise InputError("The network has no edges to draw. Loosen its cut.")
-        chosen = list(self.criteria.genes) if genes is None else self._chosen(genes)
+        chosen = list(self.criteria.genes) if genes is None else chosen_genes(self.data, genes)
         edges = self.edges if genes is None else around(self.edges, chosen)
         if edges.empty:
             raise InputError(

@@ -42,7 +42,8 @@ def methods_text(
         sentences.append(f"Samples with the same {replicates} were averaged.")
     if data.regulators is not None:
         sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
-    if method.score:
+    # A stored result of an ensemble without direct edges had another recipe.
+    if method.score and not (method.origin and result.pairs.probability is None):
         sentences.append(f"The score is {method.score}.")
     sentences.append(_cut(result, cut))
     if method.tested and cut.min_score is None:
