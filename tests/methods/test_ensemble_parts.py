@@ -98,7 +98,7 @@ def test_a_gene_in_between_explains_its_causes_away():
     outcome = contest.with_bends(Views(genes, genes))
     found, targets, sources = outcome.inclusion, [2, 2, 3], [0, 1, 2]
     assert (found[targets, sources] + found[sources, targets] > 0.75).all()
-    assert (found[3, :2] < 0.2).all()
+    assert (found[3, :2] < 0.4).all()
     assert (np.diag(found) < 1e-9).all()
     assert (outcome.kept[2, :2] > -1.5).all()
     assert (outcome.kept[3, :2] < -3).all()

@@ -26,8 +26,8 @@ class Pairs(Table):
     q_value: Floats | None = None
     passed: Bools | None = None
     """These two are for the methods that have their own test."""
-    probability: Floats | None = None
-    """That the two genes are linked directly."""
+    p_direct: Floats | None = None
+    """The probability that the two genes are linked directly."""
     direct: Bools | None = None
     """The pair is not explained away, and this is its likelier direction."""
     known_direction: Bools | None = None

@@ -51,10 +51,10 @@ def keep_strongest(pairs: Pairs, histogram: Ints, per_gene: int | None, directed
 
 def _no_surer_than_tested(pairs: Pairs, null: NullDistribution | None) -> Pairs:
     """A link cannot be likelier to be direct than to be there at all."""
-    if pairs.probability is None or null is None:
+    if pairs.p_direct is None or null is None:
         return pairs
     ceilings = 1 - Comparison(pairs.tested, null).q_values()
-    return replace(pairs, probability=np.minimum(pairs.probability, ceilings))
+    return replace(pairs, p_direct=np.minimum(pairs.p_direct, ceilings))
 
 
 @dataclass

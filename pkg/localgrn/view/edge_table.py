@@ -21,9 +21,10 @@ _LEADING = (
     "pearson_r",
     "context",
     "evidence",
-    "probability",
+    "p_direct",
     "direction",
 )
+_TITLES = {"p_direct": "probability"}
 
 
 def edge_table(result: Result, selection: Selection, places: Any = slice(None)) -> pd.DataFrame:
@@ -39,4 +40,4 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
         contexts = replace(result.contexts, pearson_q=None).take(rows)
         table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
-    return pd.DataFrame({name: table[name] for name in order}, copy=False)
+    return pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)

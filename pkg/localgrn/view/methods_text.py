@@ -43,7 +43,7 @@ def methods_text(
     if data.regulators is not None:
         sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
     # A stored result of an ensemble without direct edges had another recipe.
-    if method.score and not (method.origin and result.pairs.probability is None):
+    if method.score and not (method.origin and result.pairs.p_direct is None):
         sentences.append(f"The score is {method.score}.")
     sentences.append(_cut(result, cut))
     if method.tested and cut.min_score is None:

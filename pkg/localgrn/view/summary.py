@@ -104,7 +104,7 @@ def _patterns(result: Result, cut: Cut, selection: Selection) -> list[str]:
 
 def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
     pairs, rows = result.pairs, selection.edges
-    if pairs.probability is None or pairs.known_direction is None:
+    if pairs.p_direct is None or pairs.known_direction is None:
         return []
     if not cut.direct:
         return [
@@ -118,7 +118,7 @@ def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
     lines = [
         f"The q-value only says that two genes depend on each other, and {selection.significant.sum():,} edges "
         f"pass that test (`direct=False`). The probability says whether the link is direct, and averages "
-        f"{pairs.probability[rows].mean():.2f}. It is no proof of regulation: a cause that was not measured can look "
+        f"{pairs.p_direct[rows].mean():.2f}. It is no proof of regulation: a cause that was not measured can look "
         "the same, so expect less on real data."
     ]
     doubts = [f"The direction is a guess for {counted(guesses, 'edge')}."] * bool(guesses)

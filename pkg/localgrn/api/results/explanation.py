@@ -76,9 +76,7 @@ class Explanation:
         self.score = float("nan") if row is None else float(result.pairs.score[row])
         self.q_value = float(selection.q_values[place[0]]) if len(place) else float("nan")
         pairs = result.pairs
-        self.probability = float(
-            "nan" if row is None or pairs.probability is None else pairs.probability[row]
-        )
+        self.probability = float("nan" if row is None or pairs.p_direct is None else pairs.p_direct[row])
         self.pattern = PATTERNS[fit.found.pattern[0]]
         self.context = str(describe(fit.found, fit.sources, fit.targets, fit.splits, data.genes)[0])
         self.n_samples = int(fit.found.sizes.sum())

@@ -168,7 +168,7 @@ class Ensemble(Method):
                 np.arange(rows.start, rows.stop).repeat(scored.sum(axis=1)),
                 final[rows][scored].astype(np.float64),
                 evidence=table.evidence[rows][scored].astype(np.float64),
-                probability=verdict.probability[rows][scored].astype(np.float64),
+                p_direct=verdict.probability[rows][scored].astype(np.float64),
                 direct=verdict.direct[rows][scored],
                 known_direction=known[rows][scored],
                 alternatives=verdict.alternatives[rows][scored],
