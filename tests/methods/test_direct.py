@@ -70,6 +70,20 @@ def test_the_ends_of_a_chain_are_explained_away(seed, n_others):
     assert "probability of being direct" in network.explain("a", "c").summary
 
 
+@pytest.mark.parametrize("n_others", [0, 50])
+def test_two_causes_are_linked_to_their_effect_and_seldom_to_its_own(n_others):
+    """a -> c <- b and c -> d, where d also correlates with a and b, and a with b given c."""
+    true, false = {frozenset("ac"), frozenset("bc"), frozenset("cd")}, 0
+    for seed in range(12):
+        a, b, *noise = np.random.default_rng([seed, 8]).normal(size=(4, 200))
+        c = a + b + noise[0]
+        network = infer(independent(200, n_others, seed).assign(a=a, b=b, c=c, d=c + noise[1]))
+        among = {link for link in links(network.edges) if link <= set("abcd")}
+        assert among >= true
+        false += len(among - true)
+    assert false <= 4  # Of 36.
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_hidden_causes_are_named_and_do_not_bring_back_what_is_explained_away(seed):
     x = chain(seed, with_hidden_causes(300, seed))

@@ -5,10 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localgrn.core.dataset import Views
 from localgrn.kernels.ranks import standardise
 from localgrn.methods.ensemble import (
-    competition,
     direct,
     hinges,
     loops,
@@ -87,21 +85,6 @@ def test_inclusion_sums_over_the_subsets(seed):
     weights = likelihoods * np.exp(priors @ members.T)
     expected = np.log((weights @ members) / (weights @ (1 - members)))
     np.testing.assert_allclose(subsets.inclusion_log_odds(likelihoods, priors), expected)
-
-
-def test_a_gene_in_between_explains_its_causes_away():
-    """a -> c <- b and c -> d, where d also correlates with a and b."""
-    a, b, *noise = np.random.default_rng(0).normal(size=(4, 200))
-    c = a + b + noise[0]
-    genes = units(np.array([a, b, c, c + noise[1]])).astype(np.float32)
-    contest = competition.Competition(np.tile(np.arange(4), (4, 1)), (1 - np.eye(4)) / 30, 4, True, map)
-    outcome = contest.with_bends(Views(genes, genes))
-    found, targets, sources = outcome.inclusion, [2, 2, 3], [0, 1, 2]
-    assert (found[targets, sources] + found[sources, targets] > 0.75).all()
-    assert (found[3, :2] < 0.4).all()
-    assert (np.diag(found) < 1e-9).all()
-    assert (outcome.kept[2, :2] > -1.5).all()
-    assert (outcome.kept[3, :2] < -3).all()
 
 
 def test_neighbours_lend_their_merit_but_have_no_opinion_of_themselves():

@@ -97,7 +97,7 @@ def judge(
     probability, surest = _between(cases, hidden), _between(_SUREST, hidden)
     flipping = listed.spread(flips)
     probability = np.maximum(probability, surest * np.maximum(flipping, listed.reversed(flipping)))
-    explained_away = listed.either(listed.spread(mediated(normal))) & (predictors.normal < 0)
+    explained_away = listed.either(listed.spread(mediated(normal)))
     explained_away |= listed.either(listed.spread(echoes(normal, flips))) & (predictors.normal < 2)
     probability = np.where(explained_away, np.minimum(probability, _MOST_IF_MEDIATED), probability)
 
