@@ -16,16 +16,11 @@ EXACT_TAIL = 100_000
 class RealScores:
     def __init__(self, n_genes: int, per_gene: int | None, directed: bool) -> None:
         # A partner may take two places, one for each direction.
-        self._n_genes, self._places = n_genes, per_gene and per_gene * (1 + directed)
-        self._n_pairs = (n_genes - 1) * (1 + directed)
-        self._strongest = self._new_strongest(rounded=True)
+        self._places = per_gene * (1 + directed) if per_gene is not None and per_gene < n_genes - 1 else None
+        self._n_genes, self._strongest = n_genes, Strongest(n_genes, self._places, rounded=True)
         self._histogram = np.zeros(N_BINS, np.int64)
         self._untiled: list[Scores] = []
         self.floors = self._strongest.floors
-
-    def _new_strongest(self, rounded: bool) -> Strongest:
-        limited = self._places is not None and self._places < self._n_pairs
-        return Strongest(self._n_genes, self._places if limited else None, rounded)
 
     def add(self, scores: Scores) -> Scores:
         """A tile's scores are final, so only the strongest stay. Any others wait for `combine`."""
@@ -45,7 +40,7 @@ class RealScores:
                 None,
             )
         scores, self._untiled = Scores.join(self._untiled), []
-        strongest = self._new_strongest(rounded=False)
+        strongest = Strongest(self._n_genes, self._places, rounded=False)
         for pairs in method.combine(scores, map_tasks):
             self._histogram += histogram_of(pairs.tested)
             strongest.add(pairs)

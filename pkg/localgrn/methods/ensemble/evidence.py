@@ -57,11 +57,9 @@ class Evidence(Method):
     def score(self, block: Block) -> Tile:
         """Mixtures are fitted to as many of a target's sources as in the real run: those likeliest to score high."""
         views = self.lines, self._magnitudes
-        products = [
-            block.of_targets(first.target) @ sources.T
-            for sources in (second.source[block.sources] for second in views)
-            for first in views
-        ]
+        targets = [block.of_targets(view.target) for view in views]
+        sources = [view.source[block.sources] for view in views]
+        products = [shuffled @ others.T for others in sources for shuffled in targets]
         scores = linear_evidence(products[0] ** 2, self.n_samples).astype(np.float64)
         promise = np.where(block.targets[:, None] == block.sources, -1, sum(each**2 for each in products))
         places = largest(promise, self._n_fitted(len(block.sources)))

@@ -1,6 +1,7 @@
 """Tables of each target's listed sources, and the way from an edge to its reverse."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class Listed:
     def either(self, marks: Bools) -> Bools:
         return np.asarray(marks | self.reversed(marks))
 
-    @property
+    @cached_property
     def competed(self) -> Bools:
         return self.spread(np.ones(self.candidates.shape, bool))
 

@@ -107,7 +107,8 @@ class Ensemble(Method):
         targets = block.targets
         block = block._replace(sources=self.sources, limits=np.full(len(targets), len(self.sources)))
         screened, responses = self.screen(targets), self.evidence.responses(block)
-        listed = largest(screened.merit * _response_factor(responses), self.n_listed(SHORT_LIST))
+        response_factor = _response_factor(responses)
+        listed = largest(screened.merit * response_factor, self.n_listed(SHORT_LIST))
         short, all_lines = listed[:, :SHORT_LIST], linear_evidence(screened.r_squared, self.n_samples)
         lines, may_flip = pick(all_lines, listed), pick(screened.flips, listed) > _LEAST_FLIP
         mixtures = self.evidence.of_listed(block, self.sources[listed], lines, may_flip)
@@ -122,7 +123,7 @@ class Ensemble(Method):
             evidence.astype(np.float32),
             pick(screened.tails, listed),
             may_flip & (mixtures > lines + _FLIP_EVIDENCE),
-            pick(screened.votes * _response_factor(responses), short),
+            pick(screened.votes * response_factor, short),
             _mean_of_others(screened.merit, short),
             _mean_of_others(screened.votes, short),
             neighbours.genes,

@@ -100,11 +100,11 @@ class Screen:
         r_squared = (normal @ self._normal_sources.T) ** 2
         # An edge whose sign flips shows in no line, but the two genes leave their medians together.
         flips = np.maximum(self._magnitudes.target[targets] @ self._source_magnitudes.T - r_squared, 0)
-        selected = self._select(targets)
+        selected, flip_credit = self._select(targets), flips**2
         credits = {
-            "offered": selected.offered + flips**2,
+            "offered": selected.offered + flip_credit,
             "picked": selected.picked,
-            "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flips**2,
+            "whitened_hinge": select_hinges(white, self._white_hinges, is_self, 1).offered + flip_credit,
             "ridge": (normal @ self._ridge.T) ** 2,
             "tails": (plain @ self._tails.T) ** 2,
         }
