@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 import localgrn as lg
 from common import ONE_CORE, QUIET, dream4_sets, header, public_set, row, run_parts, seconds, warm_up
-from localgrn.analysis.contexts import labels
+from localgrn.analysis.contexts import edges as context_edges
 from localgrn.api import runner
 from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.engine.job import RealWork
@@ -140,7 +140,7 @@ def shares(data):
         for method in (lg.regnet, lg.dbomm):
             with (
                 clocked(Engine, "_shuffle"),
-                clocked(labels, "with_contexts"),
+                clocked(context_edges, "with_contexts"),
                 clocked(runner, "with_correlations"),
             ):
                 start = time.perf_counter()

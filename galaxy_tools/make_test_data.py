@@ -95,6 +95,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         lg.dbomm(x, regulators=list(MODULES), samples=sheet, progress=False).save(scratch)
         shutil.copyfile(Path(scratch) / "network.npz", FOLDER / "network.npz")
+        rewired = lg.rewiring(x, regulators=list(MODULES), samples=sheet, by="treatment", progress=False)
+        rewired.save(scratch, force=True)
+        shutil.copyfile(Path(scratch) / "network.npz", FOLDER / "rewired.npz")
         lg.baseline(x, "pearson", progress=False).export(FOLDER / "pearson.tsv", force=True)
 
 

@@ -57,6 +57,19 @@ def switched(seed, untreated_slope, n_samples=200, n_noise=10):
     return data, sheet
 
 
+def gated(seed, n_samples=300):
+    """y follows x only above a threshold on a gene that has no two levels, and y is higher there."""
+    x = independent(n_samples, 40, [seed, 3]).rename(columns={"g000": "x", "g001": "gate", "g002": "y"})
+    return x.assign(y=(x["gate"] > 0.5) * (x["x"] + 3) + 0.3 * x["y"]).rename(index="s{}".format)
+
+
+def two_groups(seed, sizes=(90, 60), n_noise=20):
+    """Independent genes, a sheet, and which samples are in its second group."""
+    x = independent(sum(sizes), n_noise, [seed, 4])
+    second = np.random.default_rng([seed, 5]).permutation(len(x)) < sizes[1]
+    return x, pd.DataFrame({"group": np.where(second, "b", "a")}), second
+
+
 def by_pair(network):
     """A network's edges, indexed by their two genes in alphabetical order."""
     edges = network.edges

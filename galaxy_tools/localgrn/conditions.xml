@@ -13,7 +13,7 @@ localgrn conditions --output conditions.tsv @CONDITIONS_ARGUMENTS@
         <expand macro="conditions_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="conditions" path="conditions.tsv" title="edges" columns="column,value,source,target,pattern,sign,effect,share_inside,share_outside,q_value"/>
+        <expand macro="table" name="conditions" path="conditions.tsv" title="edges" columns="column,value,source,target,pattern,sign,effect,r_inside,r_outside,slope_inside,slope_outside,n_inside,n_outside,q_value"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -30,7 +30,7 @@ localgrn conditions --output conditions.tsv @CONDITIONS_ARGUMENTS@
     <help><![CDATA[
 **What it does**
 
-Lists the local and reversing edges that are specific to each value in the sample sheet.
+Lists the edges that hold under each value in the sample sheet, and differ from the other samples.
 
 **Input**
 
@@ -38,8 +38,8 @@ The *network* output of a localgrn tool, and a sample sheet unless the network w
 
 **Output**
 
-A row for each value and edge. ``sign`` is the edge's sign under that value. The table is empty if no edge is specific
-to a value. Its first columns look like::
+A row for each value and edge. ``sign`` is the edge's sign under that value, and r and the slope are given
+inside and outside it. The table is empty if no edge is specific to a value. Its first columns look like::
 
     column     value  source  target  pattern    sign
     treatment  heat   rpoH    dnaK    local      1

@@ -24,6 +24,7 @@ localgrn explain --output explanation --figure-format $advanced.figure_format @E
             <param name="network" value="network.npz" ftype="npz"/>
             <param name="first" value="tfA"/>
             <param name="second" value="it's $(id) α"/>
+            <param name="colour_by" value="lab's batch"/>
             <output name="membership" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="81"/>
@@ -61,7 +62,7 @@ was inferred, the groups of samples are matched to conditions.
 
 **Output**
 
-- *scatter*: the samples, coloured by group (context), with each group's line.
+- *scatter*: the samples, coloured by group (context) or by a column of the sample sheet, with each group's line.
 - *summary*: the account in words.
 - *contexts*: each group's rule, size, sign and slope.
 - *samples*: each sample's context and the two genes' levels.

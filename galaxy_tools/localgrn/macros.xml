@@ -196,11 +196,12 @@ The *regulators* are gene ids, one on each line. The *sample sheet* has a header
     ]]></token>
     <token name="@HELP_CONTEXTS@"><![CDATA[
 An edge's ``pattern`` is *global* if it holds in all samples, *local* if only in some, and *reversing* if its sign
-differs between them. ``context`` says where, and the tool *Explain an edge* shows it. For example::
+differs between them. It is *between* if it is only a difference between clusters, and *unclear* if the data cannot tell.
+``context`` says where, and the tool *Explain an edge* shows it. For example::
 
     source  target  score  q_value  sign  pattern  n_samples  pearson_r  context
     lexA    recA    33.6   0.004    1     global   120        0.91       all samples
-    crp     malT    26.9   0.004    1     local    67         0.56       positive where crp <= 9.556
+    crp     malT    26.9   0.004    1     local    67         0.56       positive in medium = rich
     ]]></token>
     <xml name="cite_regnet">
         <citation type="bibtex">@article{regnet,

@@ -15,7 +15,7 @@ USER = "user@example.org"
 
 _BUNDLED = Path(sysconfig.get_path("purelib")) / "galaxy" / "tools" / "bundled"
 _TABLE_TOOLS = ("stats/filtering.xml", "filters/sorter.xml", "filters/headWrapper.xml")
-_METHODS = ("regnet", "dbomm", "baseline", "r_baseline")
+_METHODS = ("regnet", "dbomm", "rewiring", "baseline", "r_baseline")
 _COMPARING = ("evaluate", "simulate", "dream4")
 _R_TOOLS = ("localgrn_r_baseline", "localgrn_dream4")
 

@@ -61,15 +61,40 @@ def test_shuffled_sheets_give_the_network_no_conditions():
     assert tables[0].columns.tolist() == network.conditions(sheet).columns.tolist()
 
 
-def test_a_real_sheet_with_replicates_is_calibrated(shared):
-    folder = shared / "data/ecoli_precise"
-    x = lg.read_expression(folder / "expression.tsv.xz", genes_in="columns")[
-        ["b0061", "b0062", "b0063", "b3569"]
-    ]
+def test_a_row_has_both_sides_lines_and_agrees_with_its_edge():
+    x, sheet = switched(0, 0)
+    network, drug = lg.dbomm(x, samples=sheet, regulators=["x"], progress=False), sheet["treatment"] == "drug"
+    (row,) = network.conditions().itertuples()
+    assert (row.value, row.pattern, row.sign, row.n_inside, row.n_outside) == ("drug", "local", 1, 100, 100)
+    for side, r, slope in (
+        (x[drug], row.r_inside, row.slope_inside),
+        (x[~drug], row.r_outside, row.slope_outside),
+    ):
+        assert (r, slope) == pytest.approx(
+            (side["x"].corr(side["y"]), np.polyfit(side["x"], side["y"], 1)[0])
+        )
+    assert row.q_value >= network.edges["context_q_value"][0]
+
+
+def test_an_adjusted_batch_makes_no_condition():
+    x, sheet = switched(0, 0)
+    shift = 5 * ((sheet["lab"] == "a") & (sheet["treatment"] == "control"))
+    sheet["batch"] = np.where(shift, "odd", "usual")
+    table = lg.dbomm(
+        x.assign(x=x["x"] + shift, y=x["y"] + shift), samples=sheet, adjust="batch", progress=False
+    ).conditions()
+    assert set(table["value"]) & {"odd", "control"} == set()
+    assert "drug" in set(table["value"])
+
+
+@pytest.mark.parametrize("spreads", [False, True])
+def test_real_residuals_dealt_out_anew_are_not_rewired(shared, spreads):
+    folder = shared / "data/leukaemia"
+    x = lg.read_expression(folder / "expression.tsv.xz", genes_in="columns").reset_index(drop=True)
     sheet = pd.read_csv(folder / "samples.tsv", sep="\t").drop(columns="sample")
-    network, rng = lg.dbomm(x, progress=False), np.random.default_rng(0)
-    assert (
-        network.explain("b3569", "b0062", sheet).conditions["column"][0] == "Strain"
-    )  # BW25113 lacks araBAD.
-    shuffled = [sheet.iloc[rng.permutation(len(sheet))].reset_index(drop=True) for _ in range(40)]
-    assert sum(network.explain("b3569", "b0062", other).conditions.empty for other in shuffled) >= 37
+    groups = x.groupby(sheet["lineage"])
+    means, scales = groups.transform("mean"), groups.transform("std") if spreads else 1
+    null = means + ((x - means) / scales).sample(frac=1, random_state=0).to_numpy() * scales
+    options = {"samples": sheet, "regulators": folder / "regulators.txt", "progress": False}
+    assert len(lg.dbomm(null, **options).conditions()) <= 2
+    assert len(lg.rewiring(null, by="lineage", **options).edges) <= 2

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 import localgrn as lg
 from localgrn.cli.app import app
-from made_up import independent, related, switched
+from made_up import gated, independent, related, switched
 
 METHODS = ["regnet", "dbomm"]
 
@@ -54,8 +54,11 @@ def test_an_explanation_agrees_with_its_edge_after_loading(method, options, tmp_
         why = network.explain(*((row.source, row.target) if network.directed else (row.target, row.source)))
         assert (why.source, why.pattern, why.context) == (row.source, row.pattern, row.context)
         assert (why.is_edge, why.score) == (True, row.score)
-        holding = why.contexts if row.pattern == "global" else why.contexts.query("sign != 0")
+        holding = why.contexts.query("sign != 0") if row.pattern == "local" else why.contexts
         assert holding["size"].sum() == why.n_samples == row.n_samples
+        assert why.context_q_value == row.context_q_value
+        if row.pattern in ("global", "local", "reversing"):
+            assert why.contexts["sign"][0] == row.sign == np.sign(why.contexts["pearson_r"][0])
         assert why.membership.index.tolist() == x.index.tolist()
         assert ((why.membership == 0) == x[[row.source, row.target]].isna().any(axis=1)).all()
         assert (
@@ -65,8 +68,7 @@ def test_an_explanation_agrees_with_its_edge_after_loading(method, options, tmp_
 
 
 def test_a_rule_picks_its_samples_and_has_their_line():
-    x, _ = switched(0, -1)
-    x = x.assign(y=10 * x["y"] + 3)
+    x = gated(0)
     why = run("regnet", x, transform="none").explain("x", "y")
     assert len(why.contexts) == 2
     for row in why.contexts.itertuples():
@@ -74,22 +76,10 @@ def test_a_rule_picks_its_samples_and_has_their_line():
         assert inside.index.tolist() == why.membership.index[why.membership == row.context].tolist()
         assert row.slope == pytest.approx(np.polyfit(inside[why.source], inside[why.target], 1)[0])
         assert row.pearson_r == pytest.approx(inside["x"].corr(inside["y"]))
-
-
-def test_clusters_on_one_line_stay_apart_but_one_cloud_does_not():
-    rng = np.random.default_rng(0)
-    high, skewed = np.arange(300) < 80, rng.exponential(size=300)
-    a = 7 * high + rng.normal(size=300)
-    x = pd.DataFrame(
-        {"a": a, "b": a + rng.normal(0, 0.5, 300), "c": skewed, "d": skewed + rng.normal(0, 0.3, 300)}
+    new = gated(1)
+    assert new.index[why.assign(new) == 1].equals(
+        new.query(why.contexts["rule"][0].removeprefix("where ")).index
     )
-    network = run("dbomm", x, samples=pd.DataFrame({"drug": np.where(high, "yes", None)}))
-    why = network.explain("a", "b")
-    assert (why.pattern, why.contexts["size"].tolist()) == ("global", [220, 80])
-    assert why.conditions[["context", "column", "value", "effect"]].to_numpy().tolist() == [
-        [2, "drug", "yes", 1.0]
-    ]
-    assert network.explain("c", "d").contexts["rule"].tolist() == ["all samples"]
 
 
 def test_a_pair_that_was_not_kept_is_tried_both_ways():
@@ -108,12 +98,26 @@ def test_unrelated_genes_have_no_sign():
     assert signs.count([0]) >= 34
 
 
-def test_a_strong_overall_relation_keeps_its_sign_when_a_cluster_runs_against_it():
-    rng = np.random.default_rng(0)
-    high, along = np.arange(300) < 150, rng.normal(size=300)
-    b = np.where(high, 8 - along + rng.normal(0, 0.2, 300), along + rng.normal(0, 0.6, 300))
-    row = run("dbomm", pd.DataFrame({"a": 8 * high + along, "b": b})).edges.iloc[0]
-    assert (row["pattern"], row["sign"], row["pearson_r"] > 0.8) == ("reversing", 1, True)
+def test_another_sheet_than_the_runs_is_tested_and_said_to_be():
+    x, sheet = switched(0, 0)
+    x = x.drop(columns="marker").assign(y=x["y"] + np.random.default_rng(0).normal(0, 0.7, 200))
+    network = run("dbomm", x)
+    why = network.explain("x", "y", sheet)
+    assert (why.pattern, why.context) == ("local", "positive in treatment = drug")
+    assert f"Its row says {network.edges['pattern'][0]}" in why.summary
+    assert "Its row" not in network.explain("x", "y").summary
+
+
+def test_a_scatter_takes_any_columns_colours():
+    x, sheet = switched(0, -1)
+    why = run("dbomm", x, samples=sheet).explain("x", "y", colour_by="LAB")
+    for figure, count in ((why.plot(), 3), (why.plot(colour_by="age"), 5)):
+        assert (
+            len({tuple(colour) for dots in figure.axes[0].collections for colour in dots.get_facecolor()})
+            == count
+        )
+    with pytest.raises(lg.InputError, match="Set colour_by= to one of: lab, treatment, age"):
+        why.plot(colour_by="sex")
 
 
 def test_numeric_columns_are_named_and_identifiers_are_not():
@@ -189,12 +193,12 @@ def test_the_commands_print_and_write(tmp_path):
     given = ("--samples", tmp_path / "sheet.csv")
     assert "treatment" in call("explain", "x", "y", *given, "-o", tmp_path / "why", "--figure-format", "svg")
     assert pd.read_csv(tmp_path / "why/membership.tsv", sep="\t")["sample"].tolist() == x.index.tolist()
-    assert "treatment: drug" in (tmp_path / "why/scatter.svg").read_text()
+    assert "treatment = drug" in (tmp_path / "why/scatter.svg").read_text()
     assert "give --force" in call("explain", "x", "y", "-o", tmp_path / "why")
     assert "drug" in call("conditions", *given, "-o", tmp_path / "all.tsv")
     assert set(pd.read_csv(tmp_path / "all.tsv", sep="\t")["value"]) == {"drug", "control"}
     assert "no sample sheet" in call("conditions")
     call("report", *given, "--force")
-    assert "treatment: drug" in (tmp_path / "out/report.html").read_text()
+    assert "treatment = drug" in (tmp_path / "out/report.html").read_text()
     assert "marker <= " in call("tree", "y", "--figure", tmp_path / "tree.svg")
     assert ">marker<" in (tmp_path / "tree.svg").read_text()

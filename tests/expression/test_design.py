@@ -33,7 +33,7 @@ def test_whole_numbers_are_amounts_or_labels_and_the_user_may_say(adjust, words)
 
 
 def test_a_slope_needs_numbers():
-    with pytest.raises(lg.InputError, match="by a slope"):
+    with pytest.raises(lg.InputError, match="cannot have a slope"):
         prepare(X, samples=SHEET.assign(lab=np.resize(["a", "b"], 120)), adjust="lab:slope")
 
 

@@ -181,7 +181,7 @@ def test_residuals_lie_in_their_step_of_the_distribution(rng):
     means, dispersions = fit(y, sizes)
     np.testing.assert_allclose(np.c_[means, dispersions], [[0.5, 0.5], [40, 0.5]], rtol=0.25)
     law = stats.nbinom(1 / dispersions, 1 / (1 + dispersions * means * sizes))
-    uniform = stats.norm.cdf(quantile_residuals(y, sizes, ["a", "b"], 0))
+    uniform = stats.norm.cdf(quantile_residuals(y, sizes, means, dispersions, ["a", "b"], 0))
     assert ((law.cdf(y - 1) - 1e-9 <= uniform) & (uniform <= law.cdf(y) + 1e-9)).all()
     assert stats.kstest(uniform[0], "uniform").pvalue > 0.01
 

@@ -29,7 +29,7 @@ def test_each_filter_keeps_its_rows(network):
     same(network.cut(top=7), edges.head(7))
     same(network.cut(sign=-1), edges.query("sign == -1"))
     same(network.cut(pattern="Local"), edges.query("pattern == 'local'"))
-    same(network.cut(pattern=["local", "reversing"]), edges.query("pattern != 'global'"))
+    same(network.cut(pattern=["local", "reversing"]), edges.query("pattern in ['local', 'reversing']"))
     same(network.cut(genes=genes), touching(edges, genes))
     same(network.cut(genes=genes[0]), touching(edges, genes[:1]))
     same(network.cut(top=2, sign=1, genes=genes), touching(edges, genes).query("sign == 1").head(2))
@@ -41,7 +41,10 @@ def test_cuts_chain_survive_saving_and_can_be_undone(network, tmp_path):
     assert "Only the 5 strongest local edges were kept." in narrow.summary
     narrow.save(tmp_path)
     same(lg.load(tmp_path), narrow.edges)
-    same(lg.load(tmp_path).cut(direct=True, top=0, pattern=["global", "local", "reversing"]), network.edges)
+    same(
+        lg.load(tmp_path).cut(direct=True, top=0, pattern="global,local,reversing,between,unclear"),
+        network.edges,
+    )
 
 
 def test_the_shell_cuts_and_draws_as_python_does(network, tmp_path):

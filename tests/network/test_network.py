@@ -67,7 +67,7 @@ def test_cut_needs_no_refit_and_matches_a_fresh_run(network, monkeypatch):
     tight, loose = network.cut(fdr=0.01), network.cut(fdr=0.5)
     assert 0 < len(tight.edges) < len(network.edges) < len(loose.edges)
     assert tight.edges["q_value"].max() <= 0.01
-    assert set(loose.edges["pattern"]) <= {"global", "local", "reversing"}
+    assert set(loose.edges["pattern"]) == {"global", "unclear"}
     pd.testing.assert_frame_equal(
         network.cut(per_gene=3).candidates.iloc[:, :3], fresh.candidates.iloc[:, :3]
     )

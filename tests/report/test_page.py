@@ -100,7 +100,8 @@ def test_the_page_without_scripts_shows_the_same_figures(visit, network):
     assert plain.locator("#links path").count() == len(network.edges)
     assert "Nepomuceno-Chamorro" in plain.inner_text("#methods")
     assert not plain.is_visible("#search")
-    assert plain.inner_text("#detail").split() == live.inner_text("#detail").split()
+    for part in ("#pair", "#claim", "#contexts"):
+        assert plain.inner_text(part).split() == live.inner_text(part).split()
     places = "points => points.map(point => [point.getAttribute('cx'), point.getAttribute('cy')])"
     assert plain.eval_on_selector_all("#scatter circle", places) == live.eval_on_selector_all(
         "#scatter circle", places
@@ -113,7 +114,26 @@ def test_names_stay_text(visit, hostile, scripts):
     assert page.locator("img, u, [onload], [onerror], #scatter b").count() == 0
     assert HOSTILE["x"] in page.inner_text("#pair")
     assert HOSTILE["y"] in page.inner_text("#rows")
-    assert "<i>t</i>: <u>drug</u>" in page.inner_text("#contexts")
+    assert "<i>t</i> = <u>drug</u>" in page.inner_text("#contexts")
+
+
+def test_a_scatter_takes_any_columns_colours(visit, network):
+    page = visit(network)
+    page.select_option("#colouring", label="lab")
+    points = page.eval_on_selector_all(
+        "#scatter circle", "all => all.map(p => [p.textContent, p.getAttribute('fill')])"
+    )
+    labs = {(network.data.sheet["lab"][sample], fill) for sample, fill in points}
+    assert sorted(lab for lab, _ in labs) == page.locator("#colours span").all_inner_texts() == list("abc")
+    assert len({fill for _, fill in labs}) == 3
+
+
+def test_rewiring_has_a_page_of_changes_and_regulators(visit):
+    x, sheet = switched(0, -1)
+    page = visit(lg.rewiring(x, samples=sheet, by="treatment", regulators=["x"], progress=False))
+    assert page.inner_text("#claim").startswith("Reversed")
+    assert "Positive in treatment = drug" in page.inner_text("#contexts")
+    assert page.inner_text("#regulators tbody").split()[:4] == ["x", "1", "1", "100%"]
 
 
 def test_empty_and_baseline_networks_have_pages(visit):

@@ -13,7 +13,7 @@ SECTIONS = {
     "advanced": "Advanced",
 }
 FIELD_NAMES = {"directed": "direction"}
-REPEAT_NAMES = {"na": "marks", "adjust": "effects"}
+REPEAT_NAMES = {"na": "marks", "adjust": "effects", "where": "conditions"}
 
 
 class Branches(NamedTuple):
@@ -58,7 +58,7 @@ _TERMS = Branches(
 
 
 def forms_of(verb: Verb) -> list[Form]:
-    tool, options = str(verb.command).split()[-1], dict(verb.options)
+    tool, options = str(verb.command).split()[-1].replace("-", "_"), dict(verb.options)
     if tool == "cut":
         return [Form(tool, verb, options, (_RULE,))]
     if tool == "enrich":

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from localgrn.core.errors import InputError, some
+from localgrn.core.settings import PATTERNS
 from localgrn.io.files import is_path
 
 if TYPE_CHECKING:
     from localgrn.core.dataset import Dataset
     from localgrn.core.result import Cut, Result
-
-PATTERN_CHOICES = {"global": "Global", "local": "Local", "reversing": "Reversing"}
 
 
 def row_of(data: "Dataset", gene: str) -> int:
@@ -57,7 +56,7 @@ def filtered(
             f"This {title} network does not say which edges are direct. Leave out `direct=`, or run `infer` on "
             "its data with this version."
         )
-    if pattern is not None and set(pattern) == set(PATTERN_CHOICES):
+    if pattern is not None and set(pattern) == set(PATTERNS):
         pattern = ()
     if pattern and result.contexts is None:
         raise InputError(f"The edges of {title} have no patterns. Leave out `pattern=`.")

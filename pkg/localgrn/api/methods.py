@@ -14,6 +14,7 @@ from localgrn.methods.dbomm.record import DBOMM, DbommOptions
 from localgrn.methods.ensemble.record import INFER, InferOptions
 from localgrn.methods.registry import BASELINES
 from localgrn.methods.regnet.record import REGNET, RegnetOptions
+from localgrn.methods.rewiring.record import REWIRING, RewiringOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -114,6 +115,34 @@ def dbomm(x: Expression, own: DbommOptions, options: RunOptions, reading: Readin
     435
     """
     return _run(DBOMM, x, own, options, reading)
+
+
+@verb(saves=_RESULT)
+def rewiring(x: Expression, own: RewiringOptions, options: RunOptions, reading: ReadingOptions) -> Network:
+    """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
+
+    All pairs are tested, whether or not they are related overall. Differences in means or spreads alone count for
+    nothing. Each edge is called gained, lost or reversed or, where it holds in both groups, stronger or weaker.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns.
+
+    Returns
+    -------
+    Network
+        The rewired pairs, with each group's r, slope and size.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(30, 200, conditional=0.3)
+    >>> net = lg.rewiring(made.expression, samples=made.samples, by="treatment", progress=False)
+    >>> net.edges.loc[0, ["change", "group"]].tolist()
+    ['reversed', 'treated']
+    """
+    return _run(REWIRING, x, own, options, reading)
 
 
 @verb(saves=_RESULT, papers=(REGNET_PAPER, DBOMM_PAPER), more_options=_BASELINE_OPTIONS)

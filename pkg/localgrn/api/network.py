@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
-from localgrn.api.choosing import PATTERN_CHOICES, chosen_genes, filtered, row_of
+from localgrn.api.choosing import chosen_genes, filtered, row_of
 from localgrn.api.results.tree import ModelTree
 from localgrn.api.verb import VERBS, Saves, verb
 from localgrn.core.errors import InputError, counted, some
 from localgrn.core.method import Test
 from localgrn.core.options import TABLES, Kind, Option, PathLike
-from localgrn.core.settings import Fdr, Force, Output, Samples
+from localgrn.core.settings import PATTERNS, Expression, Fdr, Force, Output, Samples
 from localgrn.core.spelling import spell
 from localgrn.io.export.formats import FORMATS
 from localgrn.io.files import refuse_to_replace_file, whole_file
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from localgrn.analysis.contexts.accounts import Accounts
     from localgrn.api.results.explanation import Explanation
+    from localgrn.core.arrays import Ints
     from localgrn.core.dataset import Dataset
     from localgrn.core.result import Cut, Result
     from localgrn.engine.selection import Selection
@@ -34,7 +36,7 @@ Truth = Annotated[Any, Option("Known edges", Kind.EDGES, formats=f"{TABLES},sif"
 _DIRECT = Option("Direct edges only", section="", shell_name="direct/--no-direct")
 _PATTERN = Option(
     "Patterns",
-    choices=PATTERN_CHOICES,
+    choices=PATTERNS,
     many=True,
     section="",
 )
@@ -72,6 +74,7 @@ class Network:
 
     def __init__(self, result: "Result", cut: "Cut", selection: "Selection") -> None:
         self.result, self.criteria, self.selection = result, cut, selection
+        self._own_accounts: Accounts | None = None
 
     @property
     def method(self) -> str:
@@ -107,11 +110,23 @@ class Network:
 
         return edge_table(self.result, self.selection)
 
-    @property
-    def summary(self) -> str:
+    @cached_property
+    def _summary(self) -> str:
         from localgrn.view.summary import summarise
 
-        return spell("\n".join(summarise(self.result, self.criteria, self.selection)))
+        return "\n".join(summarise(self.result, self.criteria, self.selection, self._rewired))
+
+    @property
+    def summary(self) -> str:
+        return spell(self._summary)
+
+    @cached_property
+    def _rewired(self) -> "pd.DataFrame | None":
+        if not self.result.method.compares:
+            return None
+        from localgrn.analysis.rewired_regulators import rewired_regulators
+
+        return rewired_regulators(self.result, self.selection.edges)
 
     @property
     def info(self) -> dict[str, Any]:
@@ -265,6 +280,26 @@ class Network:
 
         return sheet_for(self.data, samples, self.result.parameters.get("replicates"))
 
+    @property
+    def _family(self) -> "Ints":
+        from localgrn.analysis.contexts.edges import family_of
+
+        return family_of(self.result, self.criteria, self.selection)
+
+    def _accounts(self, sheet: "pd.DataFrame | None") -> "Accounts":
+        """With another sheet than the run's, or untested patterns, the contexts are tested anew."""
+        from localgrn.analysis.contexts.accounts import Accounts, RewiringAccounts
+        from localgrn.analysis.contexts.edges import with_contexts, with_sheet
+
+        if self.result.method.compares:
+            passed = self.selection.significant
+            return RewiringAccounts(self.result, self.selection.rows[passed], self.selection.q_values[passed])
+        result = with_sheet(self.result, sheet)
+        if result is not self.result:
+            return Accounts(with_contexts(result, self._family))
+        self._own_accounts = self._own_accounts or Accounts(with_contexts(result, self._family))
+        return self._own_accounts
+
     @verb(
         saves=Saves(
             folder=True, help="Write the tables and the scatter here.", required=False, with_figure=True
@@ -277,6 +312,7 @@ class Network:
         samples: Samples = None,
         *,
         fdr: Annotated[float, Option("False discovery rate", above=0, high=1)] = 0.05,
+        colour_by: Annotated[str | None, Option("Colour the samples by", section="")] = None,
     ) -> "Explanation":
         """Say in which samples two genes are related, whether or not they have an edge.
 
@@ -290,6 +326,8 @@ class Network:
             A sample sheet. By default, the one that the run was given.
         fdr : float
             List the conditions up to this q-value.
+        colour_by : str, optional
+            A column of the sample sheet to colour the scatter by. By default, the contexts.
 
         Returns
         -------
@@ -309,15 +347,57 @@ class Network:
         """
         from localgrn.api.results.explanation import Explanation
 
-        rows = row_of(self.data, first), row_of(self.data, second)
-        return Explanation(self.result, self.selection, *rows, self._sheet(samples), fdr)
+        genes, sheet = (row_of(self.data, first), row_of(self.data, second)), self._sheet(samples)
+        return Explanation(self.result, self.selection, self._accounts(sheet), genes, sheet, fdr, colour_by)
+
+    @verb(
+        r_name="assign_samples",
+        saves=Saves(folder=False, help="Write every sample's context here.", required=False),
+    )
+    def assign(
+        self,
+        first: Annotated[str, Option("First gene", Kind.GENE, section="")],
+        second: Annotated[str, Option("Second gene", Kind.GENE, section="")],
+        new_samples: Expression,
+        samples: Samples = None,
+    ) -> "pd.DataFrame":
+        """Place new samples in the contexts of a pair of genes.
+
+        Parameters
+        ----------
+        first : str
+            A gene, as it is written in the edge table.
+        second : str
+            The other gene.
+        new_samples : DataFrame, AnnData or path
+            Their expression, as the run's own was given.
+        samples : DataFrame or path, optional
+            The new samples' sheet. Without it, a context that a sheet names is told by its marker genes.
+
+        Returns
+        -------
+        DataFrame
+            Each sample with its context's number, rule and sign. The number is 0 if it cannot be placed.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> made = lg.simulate(30, 100)
+        >>> net = lg.infer(made.expression[:90], progress=False)
+        >>> net.assign(net.edges["source"][0], net.edges["target"][0], made.expression[90:])["rule"][0]
+        'all samples'
+        """
+        why = self.explain(first, second)
+        placed = why.assign(new_samples, samples).rename_axis("sample").reset_index()
+        table = placed.merge(why.contexts[["context", "rule", "sign"]], how="left")
+        return table.fillna({"rule": "none", "sign": 0}).astype({"sign": "int64"})
 
     @verb(
         r_name="edge_conditions",
         saves=Saves(folder=False, help="Write every value's edges here.", required=False),
     )
     def conditions(self, samples: Samples = None, *, fdr: Fdr = 0.05) -> "pd.DataFrame":
-        """List the local and reversing edges that are specific to each value in the sample sheet.
+        """List the edges that hold under each value in the sample sheet, and differ from the other samples.
 
         Parameters
         ----------
@@ -329,7 +409,7 @@ class Network:
         Returns
         -------
         DataFrame
-            A row for each value and edge.
+            A row for each value and edge, with r and the slope on both sides.
 
         References
         ----------
@@ -343,11 +423,71 @@ class Network:
         >>> net.conditions()["column"][0]
         'treatment'
         """
-        from localgrn.analysis.contexts.conditions import conditions_of_result
+        from localgrn.analysis.contexts.conditions import conditions_of
+        from localgrn.analysis.contexts.edges import divisions_of, with_sheet
 
         if (sheet := self._sheet(samples)) is None:
             raise InputError("This network has no sample sheet. Give one with `samples=`.")
-        return conditions_of_result(self.result, self.selection.edges, sheet, fdr)
+        if self.result.method.compares:
+            raise InputError(
+                "These edges were chosen because they differ between groups, so they cannot be tested for that again. "
+                "Their own table has each group's r and slope."
+            )
+        result = with_sheet(self.result, sheet)
+        return conditions_of(result, divisions_of(result), self._family, self.selection.edges, fdr)
+
+    @verb(
+        r_name="sample_groupings",
+        saves=Saves(folder=False, help="Write the whole table here.", required=False),
+    )
+    def groupings(self) -> "pd.DataFrame":
+        """Describe each group of samples that is the context of some edges.
+
+        Returns
+        -------
+        DataFrame
+            A row for each, with its edges, the conditions and genes that mark it, and its samples.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> made = lg.simulate(20, 200, conditional=0.5)
+        >>> net = lg.infer(made.expression, samples=made.samples, progress=False)
+        >>> net.groupings()["grouping"][0]
+        'treatment = control'
+        """
+        from localgrn.analysis.contexts.shared import shared_groupings
+
+        accounts = self._accounts(None)
+        if accounts.result.contexts is None:
+            raise InputError(
+                f"The edges of {self.result.method.title} have no contexts. Run `infer`, `regnet` or `dbomm`."
+            )
+        return shared_groupings(accounts.divisions, accounts.result.contexts, self.selection.edges)
+
+    @verb(
+        command="rewired-regulators",
+        saves=Saves(folder=False, help="Write the whole table here.", required=False),
+    )
+    def rewired_regulators(self) -> "pd.DataFrame":
+        """Rank the regulators of a rewiring result by how much of their regulon changes.
+
+        Returns
+        -------
+        DataFrame
+            Each one's rewired edges, by kind and as a share of the genes that it is related to in any group.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> made = lg.simulate(30, 200, conditional=0.3)
+        >>> net = lg.rewiring(made.expression, samples=made.samples, by="treatment", progress=False)
+        >>> int(net.rewired_regulators()["changed"].sum()) == 2 * len(net.edges)
+        True
+        """
+        if self._rewired is None:
+            raise InputError(f"This network is from {self.result.method.title}. Give a result of `rewiring`.")
+        return self._rewired.copy()
 
     @verb(command=None, r_name="plot.localgrn_network")
     def plot(
@@ -422,7 +562,9 @@ class Network:
     def _page(self, samples: Any = None) -> bytes:
         from localgrn.view.page import render_page
 
-        return render_page(self.result, self.criteria, self.selection, self.summary, self._sheet(samples))
+        accounts = self._accounts(sheet := self._sheet(samples))
+        shown = self if accounts.result is self.result else _network(accounts.result, self.criteria)
+        return render_page(accounts, self.criteria, shown.selection, shown.summary, sheet, self._rewired)
 
     def score_matrix(self) -> "pd.DataFrame":
         """Give the kept scores as a matrix. A run with `keep_all=True` fills it.
@@ -531,12 +673,12 @@ def _network(result: "Result", cut: "Cut") -> Network:
 
 
 def cut_result(result: "Result", cut: "Cut", n_threads: int | None = None) -> Network:
-    """Pick a result's edges, and find the contexts that they still lack."""
-    from localgrn.analysis.contexts.labels import with_contexts
+    """Pick a result's edges, and test their contexts."""
+    from localgrn.analysis.contexts.edges import family_of, with_contexts
     from localgrn.engine.selection import narrowed, select_pairs
 
     selection = select_pairs(result, cut)
-    result = with_contexts(result, cut, selection, n_threads)
+    result = with_contexts(result, family_of(result, cut, selection), n_threads)
     return Network(result, cut, narrowed(result, cut, selection))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from localgrn.analysis.contexts.labels import with_correlations
+from localgrn.analysis.contexts.edges import with_correlations
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import InputError, counted

@@ -35,6 +35,7 @@ __all__ = [
     "promoters",
     "read_expression",
     "regnet",
+    "rewiring",
     "simulate",
 ]
 
@@ -80,6 +81,7 @@ def baseline(
     split_genes: str | None = "sqrt",
     min_weight: float | None = 0.0,
     max_links: int | None = 100000,
+    where: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -165,6 +167,9 @@ def baseline(
         GENIE3: Keep links heavier than this.
     max_links : int
         GENIE3: Keep at most this many links.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
+        "sex!=M" or "age>=60". Several must all be true.
 
     Returns
     -------
@@ -269,6 +274,7 @@ def dbomm(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    where: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -332,6 +338,9 @@ def dbomm(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
+        "sex!=M" or "age>=60". Several must all be true.
 
     Returns
     -------
@@ -434,6 +443,7 @@ def infer(
     sep: str | None = None,
     decimal: str | None = None,
     direct: bool = True,
+    where: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -499,6 +509,9 @@ def infer(
     direct : bool
         List an edge only if the target's other regulators do not explain it away, and each pair once.
         Otherwise list every dependence, in both directions.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
+        "sex!=M" or "age>=60". Several must all be true.
 
     Returns
     -------
@@ -614,6 +627,7 @@ def regnet(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    where: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -681,6 +695,9 @@ def regnet(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
+        "sex!=M" or "age>=60". Several must all be true.
 
     Returns
     -------
@@ -698,4 +715,118 @@ def regnet(
     >>> net = lg.regnet(lg.simulate(30, 100).expression, paper=True, progress=False)
     >>> bool((net.edges["by_p_value"] <= 0.05).all())
     True
+    """
+
+
+@public
+def rewiring(
+    x: Any,
+    *,
+    by: str,
+    reference: str | None = None,
+    regulators: Any = None,
+    fdr: float = 0.05,
+    per_gene: int | None = 50,
+    keep_all: bool = False,
+    transform: str = "auto",
+    samples: Any = None,
+    adjust: str | Iterable[str] | None = None,
+    replicates: str | None = None,
+    top_variable: int | None = None,
+    genes: Any = None,
+    threads: int | None = None,
+    seed: int = 0,
+    checkpoint: str | PathLike[str] | None = None,
+    client: Any = None,
+    progress: bool = True,
+    genes_in: str | None = None,
+    id_column: str | int | None = None,
+    duplicates: str | None = None,
+    sheet: str | int | None = None,
+    layer: str | None = None,
+    na: Any = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    where: str | Iterable[str] | None = None,
+) -> Network:
+    """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
+
+    All pairs are tested, whether or not they are related overall. Differences in means or spreads alone count for
+    nothing. Each edge is called gained, lost or reversed or, where it holds in both groups, stronger or weaker.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns. In memory, samples are
+        rows and genes are columns.
+    by : str
+        The column of the sample sheet to compare by: groups, or amounts such as a dose. For whole numbers,
+        "dose:slope" or "stage:groups" says what they are.
+    reference : str, optional
+        The group against which a pair is gained or lost. By default one named like "control", or else the
+        first in sorted order.
+    regulators : list of str or path, optional
+        Only these genes, such as the transcription factors, may be the source of an edge.
+    fdr : float
+        The false discovery rate of the cut: the share of the edges that may be due to chance.
+    per_gene : int or None
+        Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit.
+    keep_all : bool
+        List every scored pair, with no cut and no limit.
+    transform : {'auto', 'none', 'log', 'counts', 'rank'}
+        How to prepare the values. It is fitted on all genes, before any are chosen.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample. It is stored with the result.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
+    replicates : str, optional
+        A column of the sample sheet. Samples that share its value are averaged.
+    top_variable : int, optional
+        Keep only this many most variable genes, and the regulators.
+    genes : list of str or path, optional
+        Keep only these genes.
+    threads : int, optional
+        By default, the cores that this process may use.
+    seed : int
+        Fixes the shuffles and other random draws.
+    checkpoint : path, optional
+        A folder for finished blocks. The same call goes on from them after an interruption.
+    client : distributed.Client or str, optional
+        The Dask scheduler to run the blocks on, by its address.
+    progress : bool
+        Say what was read, how long is left and what was found.
+    genes_in : {'rows', 'columns'}
+        Where the table has its genes. By default this is recognised.
+    id_column : str or int, optional
+        The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+    duplicates : {'mean', 'sum', 'max', 'first'}
+        What to do with repeated gene ids. By default they are an error.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    layer : str, optional
+        An AnnData layer, or "raw". By default, X.
+    na : str, float or list, optional
+        A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
+    sep : str, optional
+        What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By
+        default this is recognised.
+    decimal : {'.', ','}
+        The decimal mark. The other one may then separate thousands. By default this is recognised.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
+        "sex!=M" or "age>=60". Several must all be true.
+
+    Returns
+    -------
+    Network
+        The rewired pairs, with each group's r, slope and size.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(30, 200, conditional=0.3)
+    >>> net = lg.rewiring(made.expression, samples=made.samples, by="treatment", progress=False)
+    >>> net.edges.loc[0, ["change", "group"]].tolist()
+    ['reversed', 'treated']
     """

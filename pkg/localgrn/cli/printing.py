@@ -8,6 +8,10 @@ from localgrn.api.network import Network
 from localgrn.api.verb import Verb
 
 ROWS_SHOWN = 15
+_GROUPING = """{grouping}: {size:,} samples
+  Edges: {only_inside:,} only inside, {only_outside:,} only outside, {reversing:,} reversing
+  Conditions: {conditions}
+  Markers: {markers}"""
 
 
 def _first_rows(table: Any, what: str) -> str:
@@ -35,7 +39,25 @@ def _terms(table: Any) -> str:
     return "\n".join([*table.attrs["notes"], *shown])
 
 
-_TABLES = {"conditions": _conditions, "enrich": _terms}
+def _groupings(table: Any) -> str:
+    if table.empty:
+        return "No group of samples is the context of an edge."
+    rows = table.head(ROWS_SHOWN).to_dict("records")
+    return "\n".join(
+        _GROUPING.format(**row) for row in rows
+    ) + f"\n... and {len(table) - len(rows):,} more." * (len(table) > len(rows))
+
+
+def _regulators(table: Any) -> str:
+    return _first_rows(table, "regulators") if len(table) else "No pair is rewired."
+
+
+_TABLES = {
+    "conditions": _conditions,
+    "groupings": _groupings,
+    "rewired_regulators": _regulators,
+    "enrich": _terms,
+}
 
 
 def show(verb: Verb, result: Any) -> None:

@@ -47,6 +47,17 @@ class NullModel(Protocol):
 
 
 @dataclass(frozen=True)
+class Scaling:
+    """What it takes to give new samples the same logarithms or residuals."""
+
+    by_depth: bool
+    offset: float = 0.0
+    means: list[float] | None = None
+    dispersions: list[float] | None = None
+    """These two are each gene's negative binomial, for sparse counts."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     """Genes are sorted by id and samples by content, unless the input order was asked for."""
 
@@ -72,6 +83,7 @@ class Dataset:
     """Genes and samples in the input."""
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
+    scaling: Scaling | None = None
     noiseless: Floats | None = None
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
     depth, so only a plain correlation may use them, and `batches` then also holds bands of depth. Not stored."""
@@ -83,6 +95,11 @@ class Dataset:
     @property
     def views(self) -> Views[Floats]:
         return Views(self.values, self.values if self.target_values is None else self.target_values)
+
+    @property
+    def is_randomised(self) -> bool:
+        """The values are randomised residuals of sparse counts."""
+        return self.scaling is not None and self.scaling.means is not None
 
     @property
     def sources(self) -> Ints:

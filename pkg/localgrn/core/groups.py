@@ -1,5 +1,6 @@
 """Groups of samples, and the columns of a sample sheet that make them."""
 
+import operator
 import re
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.errors import InputError, some
 
+COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 _FEW_GROUPS = 8
 """Groups remove all that a slope would, and this many cost little more."""
 _GROUP_WORDS = frozenset(

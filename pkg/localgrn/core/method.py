@@ -49,9 +49,9 @@ class MethodRecord:
     signed: bool = True
     """It gives the edges' signs. Otherwise they are those of the correlations."""
     contexts: bool = False
-    """Its edges are called global, local or reversing."""
-    signs_by_leaf: bool = False
-    """Its sign is already that of one group of samples, so a reversing edge keeps it."""
+    """Its edges get a pattern and a context."""
+    compares: bool = False
+    """Its edges are differences between the groups that its option `by` names."""
     noiseless: bool = False
     """It uses `Dataset.noiseless`."""
     test: Test = Test.SHUFFLES

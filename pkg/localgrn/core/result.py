@@ -6,16 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from localgrn.core.arrays import Array, Floats, Ints
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.contexts import EdgeContexts, Groupings
 from localgrn.core.dataset import Dataset
 from localgrn.core.method import MethodRecord
 from localgrn.core.pairs import Pairs
 from localgrn.core.table import Table
 
-PATTERNS = ("global", "local", "reversing")
-GLOBAL, LOCAL, REVERSING = range(3)
-UNKNOWN = -1
-"""The pattern of a pair whose context has not been sought."""
 TOP_SPLITS = 15
 """A method with trees keeps their first four levels, to find an edge's context without growing them again."""
 
@@ -50,18 +47,6 @@ class Splits(Table):
 
 
 @dataclass(frozen=True)
-class EdgeContexts(Table):
-    """Where each pair holds."""
-
-    pattern: Ints
-    n_samples: Ints
-    pearson_r: Floats
-    context: Array
-    pearson_q: Floats | None = None
-    """The q-value of `pearson_r` in a run of Pearson's correlation."""
-
-
-@dataclass(frozen=True)
 class Result:
     method: MethodRecord
     parameters: dict[str, Any]
@@ -78,6 +63,14 @@ class Result:
     contexts: EdgeContexts | None = None
     splits: Splits | None = None
     notes: tuple[str, ...] = ()
+    groupings: Groupings | None = None
+
+    @property
+    def signs(self) -> Ints:
+        """Each pair's sign: that of the samples in which it holds, where that is known."""
+        if self.contexts is None or self.contexts.context_sign is None:
+            return self.pairs.sign
+        return np.where(self.contexts.context_sign, self.contexts.context_sign, self.pairs.sign)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,13 @@ from typing import Annotated, Any
 from localgrn.core.options import Kind, Option, OptionGroup, PathLike
 
 PER_GENE = 50
+PATTERNS = {
+    "global": "Global",
+    "local": "Local",
+    "reversing": "Reversing",
+    "between": "Only between clusters",
+    "unclear": "Unclear",
+}
 
 Expression = Annotated[Any, Option("Expression table", Kind.EXPRESSION, section="")]
 Regulators = Annotated[Any, Option("Regulators", Kind.GENES, section="")]
@@ -115,6 +122,9 @@ class RunOptions(OptionGroup):
         The Dask scheduler to run the blocks on, by its address.
     progress : bool
         Say what was read, how long is left and what was found.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III", "sex!=M" or
+        "age>=60". Several must all be true.
     """
 
     regulators: Regulators = None
@@ -138,3 +148,7 @@ class RunOptions(OptionGroup):
     ] = None
     client: Annotated[Any, Option("Scheduler", section=None, shell_name="scheduler")] = None
     progress: ShowProgress = True
+    where: Annotated[
+        str | Iterable[str] | None,
+        Option("Only the samples where", many=True, section="preparing", trailing=True),
+    ] = None

@@ -105,7 +105,9 @@ class Engine:
                 self._collect(work, done, goal, tail, stage)
                 done, null = goal, NullDistribution(tail.counts(), goal / work.units_per_round)
                 goal = math.ceil(
-                    Comparison(evidence, null).rounds_wanted(fdr, most) * work.units_per_round - 1e-6
+                    Comparison(evidence, null).rounds_wanted(fdr, most, real.method.false_edges_to_see)
+                    * work.units_per_round
+                    - 1e-6
                 )
                 if goal <= done:
                     return null

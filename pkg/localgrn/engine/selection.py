@@ -7,7 +7,8 @@ import pandas as pd
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.method import Test
-from localgrn.core.result import PATTERNS, Cut, Result
+from localgrn.core.result import Cut, Result
+from localgrn.core.settings import PATTERNS
 from localgrn.engine.significance import Comparison, passes
 
 
@@ -19,6 +20,8 @@ class Selection(NamedTuple):
     comparison: Comparison | None
     significant: Bools
     """Those that passed the test or the least score, before any other filter."""
+    unfiltered: Bools
+    """Those of them that are direct, if the cut asks for that."""
 
     @property
     def edges(self) -> Ints:
@@ -27,7 +30,7 @@ class Selection(NamedTuple):
 
 
 def select_pairs(result: Result, cut: Cut) -> Selection:
-    """The part of the cut that needs no contexts."""
+    """The cut without its filters."""
     pairs, rows = result.pairs, np.flatnonzero(result.depth <= (cut.per_gene or np.inf))
     comparison = None if result.null is None else Comparison(pairs.tested[rows], result.null)
     if comparison is not None:
@@ -43,20 +46,20 @@ def select_pairs(result: Result, cut: Cut) -> Selection:
     significant = passed
     if cut.direct:
         passed = passed & np.asarray(pairs.direct)[rows]
-    if cut.genes:
-        wanted = pd.Index(result.data.genes).isin(cut.genes)
-        passed = passed & (wanted[pairs.source[rows]] | wanted[pairs.target[rows]])
-    return Selection(rows, q_values, passed, comparison, significant)
+    return Selection(rows, q_values, passed, comparison, significant, passed)
 
 
 def narrowed(result: Result, cut: Cut, selection: Selection) -> Selection:
-    """The rest of the cut. The selected edges must have their contexts, which settle their signs too."""
-    passed = selection.passed
+    """Apply the filters. The selected edges must have their contexts, which settle their signs too."""
+    passed, pairs, rows = selection.passed, result.pairs, selection.rows
+    if cut.genes:
+        wanted = pd.Index(result.data.genes).isin(cut.genes)
+        passed = passed & (wanted[pairs.source[rows]] | wanted[pairs.target[rows]])
     if cut.patterns and result.contexts is not None:
-        codes = [PATTERNS.index(name) for name in cut.patterns]
-        passed = passed & np.isin(result.contexts.pattern[selection.rows], codes)
+        codes = [list(PATTERNS).index(name) for name in cut.patterns]
+        passed = passed & np.isin(result.contexts.pattern[rows], codes)
     if cut.sign:
-        passed = passed & (result.pairs.sign[selection.rows] == cut.sign)
+        passed = passed & (result.signs[rows] == cut.sign)
     if cut.top is not None:
         passed = passed & (np.cumsum(passed) <= cut.top)
     return selection._replace(passed=passed)

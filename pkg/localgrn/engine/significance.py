@@ -8,8 +8,6 @@ import numpy as np
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.result import NullDistribution
 
-FALSE_EDGES_TO_SEE = 10
-"""Shuffling goes on until the cut allows this many shuffled scores, so that it rests on more than a few."""
 ROUNDING = 1e-4
 """A shuffled score this close to a real one ties with it. With few samples, many are equal but for rounding."""
 _SLACK = 1 + 1e-9
@@ -39,13 +37,13 @@ class Comparison:
         hopeful = fdr * self.rounds * _SLACK < 1 and (self.shuffled == 0).any()
         return bool(hopeful and not passes(self.q_values(), fdr).any())
 
-    def rounds_wanted(self, fdr: float, most: float) -> float:
+    def rounds_wanted(self, fdr: float, most: float, false_edges: int) -> float:
         """How many rounds to have before looking again; no more than now when the cut is settled.
 
         That an edge passes never ends the shuffling, since stopping then would be optimistic.
         """
         found = int(passes(self.q_values(), fdr).sum())
-        if fdr * self.rounds * found >= FALSE_EDGES_TO_SEE:
+        if fdr * self.rounds * found >= false_edges:
             return self.rounds
         possible = 1 + self.shuffled <= fdr * most * self.real * _SLACK
         plausible = self.shuffled - 3 * np.sqrt(self.shuffled) <= fdr * self.rounds * self.real
@@ -53,9 +51,16 @@ class Comparison:
             return self.rounds
         wanted = self.rounds * (4 if self.rounds < 0.5 else 2)
         if found:
-            wanted = min(4 * self.rounds, 1.2 * FALSE_EDGES_TO_SEE / (fdr * found))
+            wanted = min(4 * self.rounds, 1.2 * false_edges / (fdr * found))
         return min(wanted, most)
 
 
 def passes(q_values: Floats, fdr: float) -> Bools:
     return q_values <= fdr * _SLACK
+
+
+def benjamini_hochberg(p_values: Floats) -> Floats:
+    order = np.argsort(-p_values, kind="stable")
+    q_values = np.empty(len(order))
+    q_values[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return q_values

@@ -13,7 +13,7 @@ _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
 """In AA, Aa and aa, the case is the meaning."""
 
 
-def _plain(label: str, genes: Collection[str]) -> str:
+def plain_label(label: str, genes: Collection[str] = ()) -> str:
     text = " ".join(unicodedata.normalize("NFKC", label).split())
     return text if _GENOTYPE.fullmatch(text.casefold()) or text in genes else text.casefold()
 
@@ -28,7 +28,7 @@ def unified_labels(sheet: pd.DataFrame, genes: Collection[str] = ()) -> tuple[pd
             continue
         spellings = defaultdict(list)
         for label in column.value_counts().sort_index().sort_values(ascending=False, kind="stable").index:
-            spellings[_plain(label, cased)].append(label)
+            spellings[plain_label(label, cased)].append(label)
         if others := {other: usual for usual, *rest in spellings.values() for other in rest}:
             changed[str(title)] = column.replace(others)
             told = some(f"{other!r} as {usual!r}" for other, usual in others.items())

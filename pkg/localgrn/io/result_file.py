@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Array
-from localgrn.core.dataset import Dataset
+from localgrn.core.contexts import EdgeContexts, Groupings
+from localgrn.core.dataset import Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
-from localgrn.core.result import Counts, Cut, EdgeContexts, NullDistribution, Result, Splits
+from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
 
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
@@ -41,6 +42,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "others": result.others._asdict(),
         "chance": result.null.scores._asdict() if result.null else {},
         "splits": result.splits.columns() if result.splits else {},
+        "groupings": result.groupings.columns() if result.groupings else {},
     }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
@@ -56,6 +58,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         | {name: getattr(result, name) for name in _RESULT_FIELDS},
         "cut": asdict(cut),
         "data": {name: getattr(data, name) for name in _DATA_FIELDS},
+        "scaling": data.scaling and asdict(data.scaling),
         "sheet": None if data.sheet is None else _sheet_as_lists(data.sheet),
         "rounds": result.null.rounds if result.null else None,
         "pair_columns": list(columns),
@@ -128,6 +131,7 @@ def _from_stored(
 
     fields = header["data"] | {"shape_read": tuple(header["data"]["shape_read"])}
     sheet = header["sheet"] and _sheet_from_lists(header["sheet"], fields["samples"])
+    scaling = header.get("scaling")
     stored = group("pairs") | {name: np.array(texts, object) for name, texts in header["pair_texts"].items()}
     columns, about = {name: stored[name] for name in header["pair_columns"]}, header["result"]
     contexts = {name: columns.pop(name) for name in EdgeContexts.__dataclass_fields__ if name in columns}
@@ -136,13 +140,14 @@ def _from_stored(
     result = Result(
         **{name: about[name] for name in _RESULT_FIELDS},
         method=replace(method, directed=about["directed"], test=Test(about["test"]), rule=about["rule"]),
-        data=Dataset(**fields, **group("data"), sheet=sheet),
+        data=Dataset(**fields, **group("data"), sheet=sheet, scaling=scaling and Scaling(**scaling)),
         depth=columns.pop("depth"),
         pairs=Pairs.from_columns(columns),
         others=Counts(**group("others")),
         null=NullDistribution(Counts(**group("chance")), header["rounds"]) if group("chance") else None,
         contexts=EdgeContexts(**contexts) if contexts else None,
         splits=Splits(**group("splits")) if group("splits") else None,
+        groupings=Groupings(**group("groupings")) if group("groupings") else None,
     )
     return result, Cut(**header["cut"])
 

@@ -120,6 +120,8 @@ class Scorer(ABC):
     def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         self.n_genes, self.n_samples, _, self.complete = data.shape
         self.sources, self.two_views = data.sources, data.views.differ
+        self.batches = data.batches
+        """Shuffles stay within these."""
         self.pair_seconds = self.cost(data.shape, options).pair_seconds
         self.notes: list[str] = []
         """Sentences for the summary."""
@@ -148,6 +150,8 @@ class Method(Scorer):
     """What starting a block costs, as a share of one target's work."""
     most_targets = 32
     """In one block, if it goes `by_target`."""
+    false_edges_to_see = 10
+    """Shuffling goes on until the cut allows this many shuffled scores, so that it rests on more than a few."""
     details_type: type[Table] = Table
     per_gene: int | None = None
     """How many partners of each gene the run keeps. The engine sets it."""

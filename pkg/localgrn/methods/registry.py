@@ -5,14 +5,17 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from localgrn.core.method import MethodOptions, MethodRecord
+from localgrn.core.options import options_of
 from localgrn.methods.baselines.records import NATIVE_BASELINES
 from localgrn.methods.dbomm.record import DBOMM
 from localgrn.methods.ensemble.record import INFER
 from localgrn.methods.rbridge.records import R_BASELINES
 from localgrn.methods.regnet.record import REGNET
+from localgrn.methods.rewiring.record import REWIRING
 
 BASELINES = {record.name: record for record in (*NATIVE_BASELINES, *R_BASELINES)}
 METHODS = {record.name: record for record in (INFER, REGNET, DBOMM)} | BASELINES
+"""Those that need nothing but the expression."""
 
 
 def implementation_of(record: MethodRecord) -> Any:
@@ -22,11 +25,13 @@ def implementation_of(record: MethodRecord) -> Any:
 
 def stored_record(name: str, parameters: Mapping[str, Any]) -> MethodRecord:
     """The record of a stored result's method. Its edges do not depend on our still having that method."""
-    record = METHODS.get(name, MethodRecord(name, name, implementation=""))
-    defaults = record.options().values()
-    return record.configured(
-        record.options(**{key: parameters.get(key, value) for key, value in defaults.items()})
-    )
+    record = (METHODS | {REWIRING.name: REWIRING}).get(name, MethodRecord(name, name, implementation=""))
+    own = {
+        option.name: parameters[option.name]
+        for option in options_of(record.options)
+        if option.name in parameters
+    }
+    return record.configured(record.options(**own))
 
 
 class Variant(NamedTuple):

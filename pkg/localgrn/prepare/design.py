@@ -21,7 +21,9 @@ _SMALLEST_MEAN_STRATUM = 4
 _SMALLEST_OWN_STRATUM = 8
 
 
-def adjusted_columns(sheet: pd.DataFrame | None, wanted: str | Iterable[str] | None) -> dict[str, bool]:
+def adjusted_columns(
+    sheet: pd.DataFrame | None, wanted: str | Iterable[str] | None, option: str = "adjust"
+) -> dict[str, bool]:
     """Each column's title, in order, and whether it holds groups. ":groups" or ":slope" after a title says which."""
     columns = {}
     for text in [] if wanted is None else [wanted] if isinstance(wanted, str) else wanted:
@@ -29,12 +31,12 @@ def adjusted_columns(sheet: pd.DataFrame | None, wanted: str | Iterable[str] | N
         kind = kind.strip().lower()
         if kind not in ("groups", "slope") or (sheet is not None and text in sheet):
             title, kind = text, ""
-        title = find_title(sheet, title, "adjust")
+        title = find_title(sheet, title, option)
         assert sheet is not None
         if kind == "slope" and sheet[title].dtype.kind != "f":
             raise InputError(
-                f"Cannot adjust for {title} by a slope: it holds {some(sheet[title].dropna().unique(), 3)}. "
-                f"Write plain numbers, or give `adjust={title!r}`."
+                f"{title} cannot have a slope: it holds {some(sheet[title].dropna().unique(), 3)}. "
+                f"Write plain numbers, or give `{option}={title!r}`."
             )
         columns[title] = kind == "groups" if kind else is_categorical(sheet[title])
     return dict(sorted(columns.items()))

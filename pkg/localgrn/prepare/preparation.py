@@ -28,6 +28,7 @@ from localgrn.prepare.nulls import shuffle_within_batches
 from localgrn.prepare.recognition import ValueKind
 from localgrn.prepare.residuals import excess_variance
 from localgrn.prepare.structure import describe_structure
+from localgrn.prepare.subset import chosen_samples
 from localgrn.prepare.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
 
 _LARGEST_VALUE = 1e100
@@ -61,6 +62,12 @@ def prepare(
     if sheet is not None:
         sheet, remarks = unified_labels(sheet, matrix.genes)
         notes += remarks
+    shape_read = len(matrix.genes), len(matrix.samples)
+    if options.where:
+        chosen, remark = chosen_samples(sheet, options.where)
+        assert sheet is not None
+        matrix, sheet = matrix.of_samples(chosen), sheet.iloc[chosen]
+        notes.append(remark)
     is_factor = adjusted_columns(sheet, adjust)
     adjusted = list(is_factor)
     averaged = [] if replicates is None else [find_title(sheet, replicates, "replicates")]
@@ -120,6 +127,7 @@ def prepare(
         expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
         batches = _in_depth_bands(batches, steps.transform.sizes)
 
+    in_order = np.argsort(view.genes[choice.kept]) if keep_order else np.arange(len(choice.kept))
     data = Dataset(
         values=values,
         genes=choice.ids(),
@@ -130,12 +138,13 @@ def prepare(
         transform=steps.transform.name,
         dropped=dict(sorted(choice.dropped.items())),
         notes=notes,
-        shape_read=(len(matrix.genes), len(matrix.samples)),
+        shape_read=shape_read,
         checksum=checksum,
+        scaling=steps.transform.scaling([ids[gene] for gene in choice.kept[in_order]]),
         noiseless=expected,
         null_model=shuffle_within_batches,
     )
-    data = _in_input_order(data, view.genes[choice.kept]) if keep_order else data
+    data = _in_input_order(data, in_order) if keep_order else data
     return data if sources is None else _with_regulators(data, sources)
 
 
@@ -293,8 +302,8 @@ def _checksum(genes: list[str], samples: list[str], seen: Survey) -> str:
     return hashlib.sha256(json.dumps(ids).encode() + seen.checksum).hexdigest()
 
 
-def _in_input_order(data: Dataset, gene_positions: Ints) -> Dataset:
-    rows, columns = np.argsort(gene_positions), np.argsort(data.positions)
+def _in_input_order(data: Dataset, rows: Ints) -> Dataset:
+    columns = np.argsort(data.positions)
     return replace(
         data,
         values=np.ascontiguousarray(data.values[np.ix_(rows, columns)]),

@@ -17,12 +17,13 @@ _FITTING_ROUNDS = 4
 _TAIL = 1e-7
 
 
-def quantile_residuals(counts: Floats, sizes: Floats, genes: Sequence[str], seed: int | None) -> Floats:
-    """With no seed, each residual's mean over all possible draws."""
+def quantile_residuals(
+    counts: Floats, sizes: Floats, means: Floats, dispersions: Floats, genes: Sequence[str], seed: int | None
+) -> Floats:
+    """With no seed, each residual's mean over all possible draws. The means and dispersions are columns."""
     from scipy import special
 
     gaps = np.isnan(counts)
-    means, dispersions = fit(counts, sizes)
     counts = np.rint(np.where(gaps, 0, counts))
     odds = dispersions * means * sizes
     log_zero = -np.log1p(odds) / dispersions

@@ -1,11 +1,12 @@
 """The transforms: each is fitted on all genes, and can then be applied to any of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from localgrn.core.arrays import Bools, Floats
+from localgrn.core.dataset import Scaling
 from localgrn.core.errors import InputError
 from localgrn.prepare import depth
 from localgrn.prepare.blocks import Survey, View
@@ -17,7 +18,7 @@ from localgrn.prepare.recognition import (
     recognise,
     stray_zeros,
 )
-from localgrn.prepare.residuals import quantile_residuals
+from localgrn.prepare.residuals import fit, quantile_residuals
 
 TOO_RARE = "too rare to measure"
 _FEWEST_READS = 10
@@ -35,13 +36,27 @@ class Transform:
     notes: list[str]
     offset: float = 0.0
     zeros_are_gaps: bool = False
+    _fits: dict[str, Floats] = field(default_factory=dict)
+    """The mean and dispersion of each gene that it has been applied to."""
 
     def apply(self, values: Floats, genes: Sequence[str], seed: int | None) -> Floats:
         if self.kind is ValueKind.OTHER:
             return np.where(stray_zeros(values), np.nan, values) if self.zeros_are_gaps else values
         if self.kind is ValueKind.SPARSE_COUNTS:
-            return quantile_residuals(values, self.sizes, genes, seed)
+            if not all(gene in self._fits for gene in genes):
+                self._fits.update(zip(genes, np.hstack(fit(values, self.sizes)), strict=True))
+            means, dispersions = self._fitted(genes)[:, :, None]
+            return quantile_residuals(values, self.sizes, means, dispersions, genes, seed)
         return np.asarray(np.log2(values / self.sizes + self.offset))
+
+    def _fitted(self, genes: Sequence[str]) -> Floats:
+        return np.array([self._fits[gene] for gene in genes]).T
+
+    def scaling(self, genes: Sequence[str]) -> Scaling | None:
+        if self.kind is ValueKind.OTHER:
+            return None
+        fitted = self._fitted(genes).tolist() if self.kind is ValueKind.SPARSE_COUNTS else ()
+        return Scaling(bool((self.sizes != 1).any()), self.offset, *fitted)
 
 
 def choose_kind(name: str, view: View, seen: Survey, genes: Sequence[str]) -> ValueKind:

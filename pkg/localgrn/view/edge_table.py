@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from localgrn.core.result import PATTERNS, Result
+from localgrn.core.result import Result
+from localgrn.core.settings import PATTERNS
 from localgrn.engine.selection import Selection
 
 _LEADING = (
@@ -24,7 +25,7 @@ _LEADING = (
     "p_direct",
     "direction",
 )
-_TITLES = {"p_direct": "probability"}
+_TITLES = {"p_direct": "probability", "context_q": "context_q_value"}
 
 
 def edge_table(result: Result, selection: Selection, places: Any = slice(None)) -> pd.DataFrame:
@@ -35,9 +36,11 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
     if (known := table.pop("known_direction", None)) is not None:
         table["direction"] = pd.Index(["guess", "known"]).take(known.astype(np.int8))
     table |= {"source": genes.take(pairs.source), "target": genes.take(pairs.target)}
-    table |= {"q_value": selection.q_values[places], "sign": pairs.sign.astype(np.int64)}
+    table |= {"q_value": selection.q_values[places], "sign": result.signs[rows].astype(np.int64)}
     if result.contexts is not None:
-        contexts = replace(result.contexts, pearson_q=None).take(rows)
+        contexts = replace(
+            result.contexts, pearson_q=None, context_sign=None, finding=None, basis=None, division=None
+        ).take(rows)
         table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
     return pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)

@@ -34,6 +34,12 @@ def methods_text(
         sentences.append(f"{method.origin}{cite(*method.papers)}.")
     if data.transform != "none":
         sentences.append(f"Values were first given the “{data.transform}” transform.")
+    if where := parameters.get("where"):
+        sentences.append(
+            f"Only the samples where {where if isinstance(where, str) else ' and '.join(where)} were used."
+        )
+    if method.compares:
+        sentences.append(f"Its edges are the pairs whose correlation differs by {parameters['by']}.")
     if adjusted := parameters.get("adjust"):
         sentences.append(
             f"The effect of {adjusted if isinstance(adjusted, str) else ', '.join(adjusted)} was removed."
@@ -54,10 +60,13 @@ def methods_text(
         sentences.append(f"An edge had to be among the {cut.per_gene:,} strongest of one of its genes.")
     sentences += filters_of(cut)
     if result.contexts is not None:
-        trees = "the splits of the target's model tree or " if result.splits else ""
+        trees = "the splits of the target's model tree, " if result.splits else ""
+        own = "" if data.is_randomised else f", and also {trees}a Gaussian mixture of the two genes"
         sentences.append(
-            f"Edges were called global, local or reversing by comparing slopes between groups of samples, given by "
-            f"{trees}a Gaussian mixture of the two genes."
+            f"Candidate contexts were {'the sample annotations and ' * (data.sheet is not None)}groupings from the "
+            f"samples' independent components{own}. An edge was called local or reversing if its correlation differed "
+            "between a candidate's two sides, at a false discovery rate of 0.05 over all edges and candidates, and "
+            "neither a shared curve nor a difference between clusters explained that."
         )
     if with_conditions:
         sentences.append(

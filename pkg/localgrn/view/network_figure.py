@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from localgrn.view.layout import HEIGHT, WIDTH, Drawing
-from localgrn.view.palette import PATTERN_COLOURS, module_colour
+from localgrn.view.palette import CHANGE_COLOURS, PATTERN_COLOURS, module_colour
 from localgrn.view.style import new_figure, plain
 
 _INCHES = 8.0
@@ -18,7 +18,8 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
     figure = new_figure(_INCHES, _INCHES * HEIGHT / WIDTH + 0.6)
     axes, genes, edges = figure.subplots(), drawing.genes, drawing.edges
     places, radii = genes[["x", "y"]].to_numpy(), genes["radius"].to_numpy() * _POINTS
-    patterns = edges["pattern"].tolist() if "pattern" in edges else [""] * len(edges)
+    kind, palette = ("change", CHANGE_COLOURS) if "change" in edges else ("pattern", PATTERN_COLOURS)
+    patterns = edges[kind].tolist() if kind in edges else [""] * len(edges)
     for (source, target), pattern, sign in zip(drawing.ends, patterns, edges["sign"], strict=True):
         arrow = FancyArrowPatch(
             places[source],
@@ -29,7 +30,7 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
             shrinkB=radii[target],
             linewidth=0.9,
             linestyle="--" if sign < 0 else "-",
-            color=PATTERN_COLOURS.get(pattern, PATTERN_COLOURS["global"]),
+            color=palette.get(pattern, PATTERN_COLOURS["global"]),
         )
         axes.add_artist(arrow)
     colours = [module_colour(module) for module in genes["module"]]
@@ -45,11 +46,7 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
     for gene in genes[genes["room"]].to_dict("records"):
         font: dict[str, Any] = {"fontsize": 10, "fontweight": "bold"} if gene["chosen"] else {"fontsize": 7.5}
         axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), ha="center", **font)
-    keys = [
-        Line2D([], [], color=colour, label=name)
-        for name, colour in PATTERN_COLOURS.items()
-        if name in patterns
-    ]
+    keys = [Line2D([], [], color=colour, label=name) for name, colour in palette.items() if name in patterns]
     keys.append(Line2D([], [], color=PATTERN_COLOURS["global"], linestyle="--", label="negative"))
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=9)
     axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))

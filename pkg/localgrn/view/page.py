@@ -10,15 +10,18 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from localgrn.analysis.contexts.accounts import Accounts
+from localgrn.analysis.contexts.shared import shared_groupings
 from localgrn.core.arrays import Ints
+from localgrn.core.contexts import LOCAL, REVERSING
 from localgrn.core.errors import some
-from localgrn.core.result import GLOBAL, PATTERNS, Cut, Result
+from localgrn.core.result import Cut, Result
 from localgrn.engine.selection import Selection
 from localgrn.view import layout
 from localgrn.view.edge_table import edge_table
 from localgrn.view.layout import clipped
 from localgrn.view.methods_text import methods_text
-from localgrn.view.palette import COLOURS, PATTERN_COLOURS, module_colour
+from localgrn.view.palette import CHANGE_COLOURS, COLOURS, PATTERN_COLOURS, module_colour
 from localgrn.view.scatters import LONGEST_NAME, LONGEST_TEXT, scatters
 from localgrn.view.score_chart import score_chart
 from localgrn.view.summary import dropped_by_reason
@@ -29,22 +32,34 @@ FEWEST_LISTED = 100
 MOST_VALUES = 1_500_000
 """Listed edges times samples. Each listed edge is fitted again, so fewer are listed for very many samples."""
 NEAR_MISSES = 25
+MOST_GROUPINGS, MOST_REGULATORS = 12, 100
 DROPPED_NAMED = 200
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def render_page(
-    result: Result, cut: Cut, selection: Selection, summary: str, sheet: pd.DataFrame | None
+    accounts: Accounts,
+    cut: Cut,
+    selection: Selection,
+    summary: str,
+    sheet: pd.DataFrame | None,
+    rewired: pd.DataFrame | None,
 ) -> bytes:
+    result = accounts.result
+    groupings = None
+    if result.contexts is not None and selection.passed.any():
+        groupings = shared_groupings(accounts.divisions, result.contexts, selection.edges, MOST_GROUPINGS)
     most = int(np.clip(MOST_VALUES // len(result.data.samples), FEWEST_LISTED, MOST_LISTED))
     script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
     about = _about(result, selection, summary) | {
         "script": script,
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
         "chart": score_chart(result, selection),
+        "groupings": [] if groupings is None else groupings.to_dict("records"),
+        "rewired": [] if rewired is None else rewired.head(MOST_REGULATORS).to_dict("records"),
     }
     while True:
-        shown = _shown(result, cut, selection, sheet, most)
+        shown = _shown(accounts, cut, selection, sheet, most)
         page = _template().render(about | shown).encode(errors="replace")
         if len(page) <= MOST_BYTES or most == 1:
             return page
@@ -70,9 +85,7 @@ def _template() -> Template:
         unpacked=b64decode,
         module_colour=module_colour,
     )
-    environment.globals.update(
-        colours=COLOURS, pattern_colours=PATTERN_COLOURS, canvas=(layout.WIDTH, layout.HEIGHT)
-    )
+    environment.globals.update(colours=COLOURS, canvas=(layout.WIDTH, layout.HEIGHT))
     return environment.get_template("page.html")
 
 
@@ -82,10 +95,12 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
         (reason, some((clipped(gene, LONGEST_NAME) for gene in genes), DROPPED_NAMED))
         for reason, genes in dropped_by_reason(data).items()
     ]
-    patterns = None
+    patterns, colours = None, CHANGE_COLOURS if result.method.compares else PATTERN_COLOURS
     if result.contexts is not None:
         codes = result.contexts.pattern[rows]
-        patterns = {name: int((codes == code).sum()) for code, name in enumerate(PATTERNS)}
+        patterns = {name: int((codes == code).sum()) for code, name in enumerate(colours)}
+    elif result.method.compares:
+        patterns = {name: int((result.pairs.extra["change"][rows] == name).sum()) for name in colours}
     return {
         "title": result.method.title,
         "directed": result.method.directed,
@@ -93,6 +108,8 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
         "n_samples": len(data.samples),
         "n_edges": len(rows),
         "patterns": patterns,
+        "pattern_colours": colours,
+        "compares": result.method.compares,
         "summary": summary.split("\n")[: MOST_LISTED // 10],
         "dropped": dropped[:20],
         "settings": result.parameters | result.versions | {"input checksum": data.checksum},
@@ -100,23 +117,26 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
 
 
 def _listed(result: Result, selection: Selection, most: int) -> Ints:
-    """Places in the selection: the strongest edges, with room for the strongest that are not global."""
+    """Places in the selection: the strongest edges, with room for the strongest local and reversing ones."""
     places = np.flatnonzero(selection.passed)
     if not len(places):
         return np.arange(min(len(selection.rows), NEAR_MISSES, most))
     if result.contexts is None:
         return places[:most]
-    special = places[result.contexts.pattern[selection.rows[places]] > GLOBAL][: 2 * most // 5]
+    special = places[np.isin(result.contexts.pattern[selection.rows[places]], (LOCAL, REVERSING))][
+        : 2 * most // 5
+    ]
     others = np.setdiff1d(places[:most], special)[: most - len(special)]
     return np.union1d(special, others)
 
 
 def _shown(
-    result: Result, cut: Cut, selection: Selection, sheet: pd.DataFrame | None, most: int
+    accounts: Accounts, cut: Cut, selection: Selection, sheet: pd.DataFrame | None, most: int
 ) -> dict[str, Any]:
+    result = accounts.result
     places = _listed(result, selection, most)
     rows = selection.rows[places]
-    edges = edge_table(result, selection, places)
+    edges = edge_table(result, selection, places).rename(columns={"change": "pattern"})
     n_strongest = (
         int((places == np.flatnonzero(selection.passed)[: len(places)]).sum())
         if selection.passed.any()
@@ -125,13 +145,13 @@ def _shown(
     drawing = layout.lay_out(edges[:n_strongest]) if n_strongest else None
     with_conditions = sheet is not None and result.contexts is not None
     methods, papers = methods_text(result, cut, with_conditions and bool(len(rows)), drawing is not None)
-    data = scatters(result, rows, sheet) if len(rows) else None
+    data = scatters(accounts, rows, sheet) if len(rows) else None
     return {
         "edges": edges.to_dict("records"),
         "columns": list(edges.columns),
         "n_strongest": n_strongest,
         "data": data,
-        "featured": _featured(edges, data) if data else 0,
+        "featured": _featured(edges),
         "with_conditions": with_conditions,
         "nodes": drawing.genes.to_dict("records") if drawing else [],
         "links": _links(drawing) if drawing else [],
@@ -141,10 +161,11 @@ def _shown(
     }
 
 
-def _featured(edges: pd.DataFrame, data: dict[str, Any]) -> int:
-    """The edge that is open at first: if possible, one that is not global and that a condition marks best."""
-    special = edges["pattern"].isin(PATTERNS[1:]).tolist() if "pattern" in edges else [False] * len(edges)
-    return max(range(len(edges)), key=lambda row: (special[row], -data["edges"][row].get("q", 1)))
+def _featured(edges: pd.DataFrame) -> int:
+    """The edge that is open at first: the one with the surest context, or else the strongest."""
+    if "context_q_value" not in edges or not edges["pattern"].isin(["local", "reversing"]).any():
+        return 0
+    return int(edges["context_q_value"].argmin())
 
 
 def _links(drawing: layout.Drawing) -> list[dict[str, Any]]:

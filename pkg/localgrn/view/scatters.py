@@ -6,21 +6,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from localgrn.analysis.contexts.vocabulary import heading
+from localgrn.analysis.contexts.accounts import Account, Accounts
+from localgrn.analysis.contexts.annotations import columns_of
+from localgrn.analysis.contexts.marks import marks_of
+from localgrn.analysis.contexts.measures import heading
 from localgrn.core.arrays import Ints
-from localgrn.core.result import Result
+from localgrn.view.colouring import colouring
 from localgrn.view.layout import clipped
 from localgrn.view.palette import context_colours
 from localgrn.view.scales import Scale
 
-MOST_POINTS = 800
+MOST_POINTS, MOST_COLUMNS = 800, 100
 SIDE, GAP = 254, 255
 LONGEST_NAME, LONGEST_TEXT = 60, 240
 CONDITIONS_SHOWN = 3
 CONDITIONS_FDR = 0.05
 
 
-def scatters(result: Result, rows: Ints, sheet: pd.DataFrame | None) -> dict[str, Any]:
+def scatters(accounts: Accounts, rows: Ints, sheet: pd.DataFrame | None) -> dict[str, Any]:
+    result = accounts.result
     data = result.data
     sources, targets = result.pairs.source[rows], result.pairs.target[rows]
     shown = np.sort(np.random.default_rng(0).permutation(len(data.samples))[:MOST_POINTS])
@@ -34,21 +38,21 @@ def scatters(result: Result, rows: Ints, sheet: pd.DataFrame | None) -> dict[str
     places = np.array([scale(levels) for scale, levels in zip(scales, values[:, shown], strict=True)])
     places = np.nan_to_num(places, nan=GAP).round().astype(np.uint8)
     edges: list[dict[str, Any]] = [
-        {"x": x, "y": y, "members": "", "contexts": []} for x, y in ends.reshape(2, -1).T.tolist()
+        {"x": x, "y": y, "members": "", "claim": "", "contexts": []}
+        for x, y in ends.reshape(2, -1).T.tolist()
     ]
 
-    if result.contexts is not None:
-        members, contexts = _contexts(result, sources, targets, sheet)
-        members = members[:, shown]
-        for edge, numbers, found in zip(edges, members, contexts, strict=True):
-            x, y = edge["x"], edge["y"]
+    if result.contexts is not None or result.method.compares:
+        listed = accounts.of_rows(rows)
+        for edge, account, found in zip(edges, listed, _marked(listed, sheet), strict=True):
+            x, y, numbers = edge["x"], edge["y"], account.contexts.members[shown]
             colours = context_colours([context["sign"] for context in found])
             for number, (context, colour) in enumerate(zip(found, colours, strict=True)):
                 line = _line(context, places[x, numbers == number], scales[x], scales[y])
                 edge["contexts"].append(_worded(context) | {"colour": colour, "line": line})
-            edge["q"] = min((mark["q_value"] for context in found for mark in context["marks"]), default=1.0)
+            edge["claim"] = clipped(_claim(account), LONGEST_TEXT)
             if len(found) > 1:
-                edge["members"] = (np.maximum(numbers, 0) + ord("0")).astype(np.uint8).tobytes().decode()
+                edge["members"] = _as_text(numbers)
     return {
         "side": SIDE,
         "gap": GAP,
@@ -62,25 +66,47 @@ def scatters(result: Result, rows: Ints, sheet: pd.DataFrame | None) -> dict[str
             for gene, scale, levels in zip(genes, scales, places, strict=True)
         ],
         "edges": edges,
+        "columns": []
+        if sheet is None
+        else [_column(sheet[title], shown) for title in sheet.columns[:MOST_COLUMNS]],
     }
 
 
-def _contexts(
-    result: Result, sources: Ints, targets: Ints, sheet: pd.DataFrame | None
-) -> tuple[Ints, list[list[dict[str, Any]]]]:
-    from localgrn.analysis.contexts.annotations import columns_of
-    from localgrn.analysis.contexts.conditions import conditions_of_contexts
-    from localgrn.analysis.contexts.grouping import contexts_of
+def _as_text(codes: Ints) -> str:
+    """A character for each code, from "0" on. -1 is the one before it."""
+    return (codes + ord("0")).astype(np.uint8).tobytes().decode()
 
-    fit = contexts_of(result.data, result.splits, sources, targets)
+
+def _column(cells: "pd.Series[Any]", shown: Ints) -> dict[str, Any]:
+    codes, names, colours = colouring(cells)
+    names = [clipped(name, LONGEST_NAME) for name in names]
+    return {
+        "title": clipped(str(cells.name), LONGEST_NAME),
+        "codes": _as_text(codes[shown]),
+        "names": names,
+        "colours": colours,
+    }
+
+
+def _claim(account: Account) -> str:
+    tested = f" (q {account.q_value:.1g})" * (account.pattern not in ("global", "between", "unclear"))
+    return f"{account.pattern.capitalize()}{tested}: {account.context}."
+
+
+def _marked(accounts: list[Account], sheet: pd.DataFrame | None) -> list[list[dict[str, Any]]]:
+    """Each account's contexts, with the conditions that mark them, beyond the column that they are named by."""
     contexts: list[list[dict[str, Any]]] = [
-        [row | {"marks": []} for row in fit.rows(edge)] for edge in range(len(sources))
+        [row | {"marks": []} for row in account.contexts.rows] for account in accounts
     ]
     if sheet is not None:
-        conditions = conditions_of_contexts(fit, columns_of(sheet), CONDITIONS_FDR)
-        for mark in conditions.groupby(["edge", "context"]).head(CONDITIONS_SHOWN).to_dict("records"):
-            contexts[mark["edge"]][mark["context"] - 1]["marks"].append(mark)
-    return fit.members, contexts
+        marks = marks_of(
+            np.array([account.contexts.members for account in accounts]), columns_of(sheet), CONDITIONS_FDR
+        )
+        for mark in marks.groupby(["edge", "context"]).head(CONDITIONS_SHOWN).to_dict("records"):
+            context = contexts[mark["edge"]][mark["context"] - 1]
+            if f" {mark['column']} " not in context["rule"]:
+                context["marks"].append(mark)
+    return contexts
 
 
 def _line(context: dict[str, Any], places: Ints, x: Scale, y: Scale) -> list[float] | None:

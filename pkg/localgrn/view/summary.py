@@ -4,12 +4,17 @@ import math
 from collections import defaultdict
 
 import numpy as np
+import pandas as pd
 
+from localgrn.analysis.contexts.edges import divisions_of
+from localgrn.analysis.contexts.shared import edges_by_contrast
+from localgrn.core.arrays import Ints
+from localgrn.core.contexts import BETWEEN, CHANGES, GLOBAL, LOCAL, REVERSING, UNCLEAR
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import counted, some
 from localgrn.core.method import Test
 from localgrn.core.pairs import NO_ALTERNATIVE
-from localgrn.core.result import GLOBAL, LOCAL, REVERSING, Cut, Result
+from localgrn.core.result import Cut, Result
 from localgrn.engine.selection import Selection
 from localgrn.engine.significance import passes
 
@@ -36,12 +41,13 @@ def what_was_dropped(data: Dataset) -> list[str]:
     ]
 
 
-def summarise(result: Result, cut: Cut, selection: Selection) -> list[str]:
+def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFrame | None) -> list[str]:
+    """`rewired` is the ranking of a rewiring result's regulators."""
     data = result.data
     lines = [what_was_read(data), *what_was_dropped(data), *data.notes, *result.notes]
     rows = selection.edges
     title, kind = result.method.title, "directed edge" if result.method.directed else "edge"
-    kind = "direct edge" if cut.direct else kind
+    kind = "direct edge" if cut.direct else "rewired pair" if result.method.compares else kind
     linked = len(np.union1d(result.pairs.source[rows], result.pairs.target[rows]))
     found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
     scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
@@ -52,7 +58,17 @@ def summarise(result: Result, cut: Cut, selection: Selection) -> list[str]:
     if not len(rows):
         return lines + _why_empty(result, cut, selection)
     parts = (_directness, _before_limit, _patterns)
-    return lines + [line for part in parts for line in part(result, cut, selection)]
+    lines += [line for part in parts for line in part(result, cut, selection)]
+    return lines if rewired is None else lines + _changes(result, rows, rewired)
+
+
+def _changes(result: Result, rows: Ints, rewired: pd.DataFrame) -> list[str]:
+    counts = pd.Series(result.pairs.extra["change"][rows]).value_counts()
+    most = [f"{row.regulator} ({row.changed:,} of {row.regulon:,})" for row in rewired.head(5).itertuples()]
+    return [
+        f"Changes: {', '.join(f'{counts[change]:,} {change}' for change in CHANGES if change in counts)}.",
+        f"The regulons that change most are those of {', '.join(most)}.",
+    ]
 
 
 def _rounds(rounds: float) -> str:
@@ -91,15 +107,24 @@ def _patterns(result: Result, cut: Cut, selection: Selection) -> list[str]:
     if result.contexts is None:
         return []
     rows = selection.edges
-    pattern = result.contexts.pattern[rows]
-    line = (
-        f"Patterns: {(pattern == GLOBAL).sum():,} global, {(pattern == LOCAL).sum():,} local (in some samples "
-        f"only), {(pattern == REVERSING).sum():,} reversing."
-    )
-    if result.contexts.pearson_q is None:
+    counts = np.bincount(result.contexts.pattern[rows] + 1, minlength=UNCLEAR + 2)[1:]
+    line = f"Patterns: {counts[GLOBAL]:,} global, {counts[LOCAL]:,} local (in some samples only)"
+    line += f", {counts[REVERSING]:,} reversing"
+    if result.contexts.context_q is None:
+        return [f"{line}. An older version gave these without a test. Cut the network again to test them."]
+    line += f", {counts[BETWEEN]:,} only between clusters, {counts[UNCLEAR]:,} unclear."
+    if result.contexts.pearson_q is not None:
+        missed = (~passes(result.contexts.pearson_q[rows] * (1 - 1e-6), cut.fdr)).sum()
+        line += f" Correlation would have missed {missed:,} at a false discovery rate of {cut.fdr:g}."
+    shared = edges_by_contrast(result.contexts, rows)["edges"].head(3)
+    if shared.empty:
         return [line]
-    missed = (~passes(result.contexts.pearson_q[rows] * (1 - 1e-6), cut.fdr)).sum()
-    return [f"{line} Correlation would have missed {missed:,} at a false discovery rate of {cut.fdr:g}."]
+    contrasts = divisions_of(result).candidates.contrasts
+    named = [
+        f"{contrasts[number].name}, {counted(count, 'edge')}"
+        for number, count in zip(shared.index, shared, strict=True)
+    ]
+    return [line, f"The groups of samples that divide the most edges: {'; '.join(named)}."]
 
 
 def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:

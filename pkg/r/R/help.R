@@ -29,9 +29,9 @@ NULL
 NULL
 
 #' @name explain
-#' @return A list with the pair's `pattern`, `context`, `score` and `q_value`; `contexts`,
-#'   a row for each group of samples; `membership`, each sample's context (0 for a gap); the two genes'
-#'   `values`; and the `conditions` that mark a context. It has [plot()][plot.localgrn_result] and
+#' @return A list with the pair's `pattern`, `context`, `context_q_value`, `score` and `q_value`;
+#'   `contexts`, a row for each group of samples; `membership`, each sample's context (0 for a gap); the two
+#'   genes' `values`; and the `conditions` that mark a context. It has [plot()][plot.localgrn_result] and
 #'   [predict()][predict.localgrn_tree] methods.
 #' @examples
 #' made <- simulate_expression(30, 200, conditional = 0.5)
@@ -46,6 +46,25 @@ NULL
 #' @examples
 #' made <- simulate_expression(30, 200, conditional = 0.5)
 #' head(edge_conditions(dbomm(made$expression, samples = made$samples, progress = FALSE)))
+NULL
+
+#' @name rewiring
+#' @return A [network][localgrn_network] of the rewired pairs, with each group's r, slope and size.
+#' @examples
+#' made <- simulate_expression(30, 200, conditional = 0.3)
+#' net <- rewiring(made$expression, by = "treatment", samples = made$samples, progress = FALSE)
+#' head(net$edges)
+#' rewired_regulators(net)
+NULL
+
+#' @name assign_samples
+#' @return A data frame: each sample with its context's number, rule and sign.
+#' @examples
+#' made <- simulate_expression(30, 300, conditional = 0.3)
+#' net <- infer(made$expression[, 1:200], samples = made$samples, progress = FALSE)
+#' sample_groupings(net)[1:6]
+#' edge <- cut(net, pattern = "local")$edges[1, ]
+#' head(assign_samples(net, edge$source, edge$target, made$expression[, 201:300], made$samples))
 NULL
 
 #' @name model_tree

@@ -1,5 +1,6 @@
 """A sample sheet as statements that are true of some samples, such as "treatment: drug" or "age: > 60"."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +10,8 @@ import pandas as pd
 
 from localgrn.core.arrays import Bools, Floats
 from localgrn.core.dataset import Dataset
-from localgrn.core.groups import find_title
-from localgrn.io.labels import unified_labels
+from localgrn.core.groups import COMPARISONS, find_title
+from localgrn.io.labels import plain_label, unified_labels
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.prepare.design import group_replicates
 
@@ -30,6 +31,12 @@ class Column:
     known: Bools
     """The samples that take part. A blank in a text column often means "none", so it does."""
     numeric: bool
+    levels: tuple[str, ...]
+    """The values that name distinct groups, not ranges or amounts."""
+
+    def wording(self, value: str) -> str:
+        is_range = self.numeric and value[0] in "<>"
+        return f"where {self.title} {value}" if is_range else f"in {self.title} = {value}"
 
 
 def sheet_for(data: Dataset, samples: Any, replicates: str | None) -> pd.DataFrame | None:
@@ -60,8 +67,18 @@ def columns_of(sheet: pd.DataFrame) -> list[Column]:
         counts = true.sum(axis=1)
         useful = np.flatnonzero(np.minimum(counts, known.sum() - counts) >= FEWEST_SAMPLES)
         if len(useful):
-            columns.append(Column(str(title), [values[row] for row in useful], true[useful], known, numeric))
+            values = [values[row] for row in useful]
+            levels = [value for value in values if not (numeric and value[0] in "<>")]
+            columns.append(Column(str(title), values, true[useful], known, numeric, tuple(levels)))
     return columns
+
+
+def is_true(cells: "pd.Series[Any]", value: str) -> Bools:
+    """Evaluate one of a column's values on other samples' cells."""
+    if cells.dtype.kind != "f":
+        return np.asarray(cells.map(lambda cell: plain_label(str(cell))) == plain_label(value))
+    comparison, _, number = value.rpartition(" ")
+    return np.asarray(COMPARISONS[comparison or "="](cells, pd.to_numeric(number, errors="coerce")))
 
 
 def _ranges(title: str, numbers: Floats) -> tuple[list[str], Bools]:
@@ -73,7 +90,10 @@ def _ranges(title: str, numbers: Floats) -> tuple[list[str], Bools]:
         statements |= {f"<= {cut:.12g}": numbers <= cut for cut in cuts}
         statements |= {f">= {cut:.12g}": numbers >= cut for cut in cuts}
     elif not _is_numbering(title, distinct, len(observed)):
-        for cut in np.unique(np.quantile(observed, np.arange(1, STEPS) / STEPS, method="lower")):
+        digits = 3 - math.floor(math.log10(distinct[-1] - distinct[0]))
+        for cut in np.unique(
+            np.quantile(observed, np.arange(1, STEPS) / STEPS, method="lower").round(max(digits, 0))
+        ):
             statements |= {f"<= {cut:.12g}": numbers <= cut, f"> {cut:.12g}": numbers > cut}
     return list(statements), np.array(list(statements.values()), np.bool_).reshape(-1, len(numbers))
 

@@ -1,96 +1,142 @@
-"""Contexts from the components of a pair's mixture, fitted to its standardised values."""
+"""What a pair's own mixture shows, where no shared group or rule does: two clusters, or two crossing lines.
+
+Its components are chosen by the very values that they would be compared on, so their correlations prove nothing.
+Two lines are real if samples with about the same x lie on each, and few lie between them.
+"""
 
 import math
 
-from localgrn.analysis.contexts.lines import (
-    CLEAR,
-    FLAT,
-    LIKELY,
-    NO_LINE,
-    Line,
-    contrast,
-    pooled,
-    residual_variance,
-    slope,
-    smallest_group,
-    strength,
-)
-from localgrn.analysis.contexts.vocabulary import ABSENT, HOLDS, OPPOSITE
-from localgrn.core.arrays import Floats, Ints
-from localgrn.core.result import GLOBAL, LOCAL, REVERSING
-from localgrn.kernels.jit import helper, inlined
-from localgrn.methods.dbomm.em import Settings, row_of
-from localgrn.methods.dbomm.growing import REGULARISED
+import numpy as np
 
-MOST_GROUPS = 5
-DOMINANT = 0.5
-"""A reversing edge takes the sign of its overall correlation, if that is as strong as this."""
-OFF_THE_LINE = 3.0
-"""A component leaves the main one's line when its mean squared distance is this many times the main one's."""
+from localgrn.analysis.contexts.contrast import MAIN, OTHER, SHARED, Gene
+from localgrn.core.arrays import Floats
+from localgrn.kernels.jit import helper, inlined, kernel
+from localgrn.kernels.lines import Line, as_rows, correlation, residual_variance, slope
+from localgrn.kernels.ranks import standardise
+from localgrn.kernels.simd import LANES, full, load, total, where
+from localgrn.methods.dbomm.em import DENSITY, Settings, expect, new_mixtures, new_scratch, take_shared
+from localgrn.methods.dbomm.growing import BEST, REGULARISED, fit_by_growing
+
+_NEIGHBOURS = 12
+_FORKED, _TWO_PEAKED = 3.0, 1.4
 
 
-def context_settings(n_samples: int) -> Settings:
-    """A few broad groups are enough. Unlike normal scores, values can have a log-likelihood near 0."""
+def mixture_settings(n_samples: int, most_components: int) -> Settings:
+    """Unlike normal scores, values can have a log-likelihood near 0, so the tolerance is absolute."""
+    tolerance = max(0.1, 0.002 * n_samples)
     return REGULARISED._replace(
-        relative_tolerance=0.0,
-        absolute_tolerance=max(0.1, 0.002 * n_samples),
-        most_components=MOST_GROUPS,
+        relative_tolerance=0.0, absolute_tolerance=tolerance, most_components=most_components
     )
 
 
-@inlined
-def line_of(mixture: Floats, component: int, ridge: float) -> Line:
-    """A component's sums. The ridge stays in y's, where it keeps a few collinear points from looking exact."""
-    size, mean_x, mean_y, xx, xy, yy = row_of(mixture, component)
-    return Line(size, mean_x, mean_y, max(xx * (size + 1) - ridge, 1e-6), xy * (size + 1), yy * (size + 1))
-
-
-@inlined
-def _distance_from(main: Line, line: Line) -> float:
-    b = slope(main)
-    offset = line.mean_y - main.mean_y - b * (line.mean_x - main.mean_x)
-    return (line.yy - 2 * b * line.xy + b * b * line.xx) / line.size + offset * offset
-
-
-@inlined
-def _overall_r(mixture: Floats, components: int) -> float:
-    total = products = 0.0
-    for component in range(components):
-        size, mean_x, mean_y, _, xy, _ = row_of(mixture, component)
-        total, products = total + size, products + size * (xy + mean_x * mean_y)
-    return products / total
+def fit_mixture(pair: Floats, most_components: int) -> Floats:
+    """A row for each component of two genes' mixture, in their own units: weight, means, xx, xy and yy."""
+    n_samples, mixtures = pair.shape[1], new_mixtures(3)
+    x, y = as_rows(standardise(pair))
+    count = _fit_pair(
+        x,
+        y,
+        n_samples,
+        mixture_settings(n_samples, most_components),
+        new_scratch(n_samples, np.float32),
+        mixtures,
+    )
+    components, (mean_x, mean_y), (x, y) = (
+        mixtures[BEST, :count],
+        np.nanmean(pair, axis=1),
+        np.nanstd(pair, axis=1),
+    )
+    return np.asarray(
+        components * [1 / components[:, 0].sum(), x, y, x * x, x * y, y * y] + [0, mean_x, mean_y, 0, 0, 0]
+    )
 
 
 @helper
-def judge_components(
-    mixture: Floats, components: int, n: int, ridge: float, roles: Ints
-) -> tuple[int, Line, Line]:
-    """Give each component its role. Returns the pattern, and the lines where the edge holds and is opposite."""
-    main, best = NO_LINE, 0.0
-    for component in range(components):
-        line, roles[component] = line_of(mixture, component, ridge), HOLDS
-        if line.size >= smallest_group(n) and strength(line) > best:
-            main, best = line, strength(line)
-    holding = opposite = absent = NO_LINE
-    for component in range(components if best >= CLEAR else 0):
-        line = line_of(mixture, component, ridge)
-        if slope(line) / slope(main) >= FLAT or _distance_from(main, line) < OFF_THE_LINE * residual_variance(
-            main
-        ):
-            holding = pooled(holding, line)
-        elif slope(line) / slope(main) < 0 and strength(line) >= CLEAR:
-            roles[component], opposite = OPPOSITE, pooled(opposite, line)
-        else:
-            roles[component], absent = ABSENT, pooled(absent, line)
-    if opposite.size >= smallest_group(n):
-        if _overall_r(mixture, components) * math.copysign(1.0, slope(holding)) > -DOMINANT:
-            return REVERSING, holding, opposite
-        for component in range(components):
-            if roles[component] != ABSENT:
-                roles[component] = HOLDS + OPPOSITE - roles[component]
-        return REVERSING, opposite, holding
-    rest = pooled(opposite, absent)
-    local = rest.size >= 2 * smallest_group(n) and contrast(holding, rest) >= LIKELY
-    for component in range(components):
-        roles[component] = ABSENT if local and roles[component] != HOLDS else HOLDS
-    return LOCAL if local else GLOBAL, holding, NO_LINE
+def _fit(
+    x: Floats, y: Floats, n_samples: int, settings: Settings, scratch: Floats, mixtures: Floats
+) -> tuple[int, int]:
+    n = take_shared(x[:n_samples], y[:n_samples], False, scratch)
+    return fit_by_growing(scratch, n, settings, mixtures)[0], n
+
+
+@kernel
+def _fit_pair(
+    x: Floats, y: Floats, n_samples: int, settings: Settings, scratch: Floats, mixtures: Floats
+) -> int:
+    return _fit(x, y, n_samples, settings, scratch, mixtures)[0]
+
+
+@helper
+def is_worth_a_mixture(x: Floats, y: Floats, whole: Line) -> bool:
+    """Along the pair's long axis there may be two peaks, or the scatter about it grows towards its ends."""
+    r = correlation(whole)
+    scale_x = math.sqrt(whole.size / max(whole.xx, 1e-9))
+    scale_y = math.copysign(math.sqrt(whole.size / max(whole.yy, 1e-9)), r)
+    third = fourth = forked = full(x, 0.0)
+    for at in range(0, len(x), LANES):
+        a, b = (load(x, at) - whole.mean_x) * scale_x, (load(y, at) - whole.mean_y) * scale_y
+        a, b = where(a + b == a + b, a, 0.0), where(a + b == a + b, b, 0.0)
+        along, off = (a + b) * (1 / math.sqrt(2 + 2 * abs(r))), b - a * abs(r)
+        third, fourth = third + along * along * along, fourth + along * along * along * along
+        forked += a * a * off * off + b * b * (a - b * abs(r)) * (a - b * abs(r))
+    peakedness = total(fourth) / whole.size - (total(third) / whole.size) ** 2 - 1
+    growth = total(forked) / (2 * whole.size * (1 - r * r)) - 1
+    return bool(peakedness < _TWO_PEAKED or growth > max(0.25, _FORKED / math.sqrt(whole.size)))
+
+
+@helper
+def mark_components(
+    x: Floats, y: Floats, n_samples: int, settings: Settings, scratch: Floats, mixtures: Floats, work: Floats
+) -> bool:
+    """Mark the first component as MAIN and the second as OTHER, if there are two."""
+    components, n = _fit(x, y, n_samples, settings, scratch, mixtures)
+    if components < 2:
+        return False
+    expect(scratch, n, mixtures[BEST], components)
+    place = 0
+    for sample in range(n_samples):
+        present = work[SHARED, sample]
+        work[MAIN, sample] = present * (
+            scratch[DENSITY, min(place, n - 1)] >= scratch[DENSITY + 1, min(place, n - 1)]
+        )
+        work[OTHER, sample] = present - work[MAIN, sample]
+        place += int(present)
+    return True
+
+
+@inlined
+def separation(first: Line, second: Line) -> float:
+    """The distance between two groups' centres, in their standard deviations along it."""
+    dx, dy = first.mean_x - second.mean_x, first.mean_y - second.mean_y
+    spread = 0.0
+    for fit in (first, second):
+        spread += (dx * dx * fit.xx + 2 * dx * dy * fit.xy + dy * dy * fit.yy) / max(fit.size, 1.0) / 2
+    return (dx * dx + dy * dy) / math.sqrt(max(spread, 1e-12))
+
+
+@helper
+def fork_z(x: Gene, y: Floats, main: Line, other: Line) -> float:
+    """The z-score that y has two modes, on these two lines, at a given x.
+
+    With one mode, the band between the lines holds at least as many samples as the emptier of the two bands on them.
+    """
+    if abs(main.mean_y - other.mean_y) > math.sqrt(main.yy / main.size):
+        return 0.0  # One lies along a floor or a ceiling.
+    least_gap = 3.5 * math.sqrt(min(residual_variance(main), residual_variance(other)))
+    on_both = in_between = on_main = on_other = seen = 0
+    for sample in x.order:
+        level = x.values[sample]
+        base = other.mean_y + slope(other) * (level - other.mean_x)
+        gap = main.mean_y + slope(main) * (level - main.mean_x) - base
+        place = (y[sample] - base) / gap
+        if abs(gap) >= least_gap and not np.isnan(place):
+            on_other, on_main, seen = (
+                on_other + (abs(place) < 0.25),
+                on_main + (abs(place - 1) < 0.25),
+                seen + 1,
+            )
+            in_between += abs(place - 0.5) < 0.25
+        if seen == _NEIGHBOURS:
+            on_both, on_main, on_other, seen = on_both + min(on_main, on_other), 0, 0, 0
+    on_both += min(on_main, on_other)
+    return max(on_both - in_between - 1, 0) / math.sqrt(max(on_both + in_between, 1))

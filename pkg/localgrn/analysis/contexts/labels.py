@@ -1,54 +1,137 @@
-"""Fills in the signs and contexts of a result's edges."""
+"""Gives each edge its pattern and a few words."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from localgrn.analysis.contexts.vocabulary import describe
-from localgrn.core.result import GLOBAL, LOCAL, UNKNOWN, Cut, EdgeContexts, Result
-from localgrn.core.settings import PER_GENE
-from localgrn.engine.selection import Selection
-from localgrn.engine.threads import threads
+from localgrn.analysis.contexts.divisions import EVERYWHERE, Divisions
+from localgrn.analysis.contexts.family import Family
+from localgrn.analysis.contexts.scan import OF_CONTEXT, Found
+from localgrn.analysis.contexts.search import ContextSearch
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.contexts import (
+    BETWEEN,
+    CONTEXT_FDR,
+    CONTRAST,
+    GLOBAL,
+    LOCAL,
+    MAY_BE_BETWEEN,
+    MAY_DIFFER,
+    MIXTURE,
+    NOT_SEEN,
+    ONLY_BETWEEN,
+    OPPOSITE_INSIDE,
+    PARTITION,
+    REVERSING,
+    THROUGHOUT,
+    TOO_FEW,
+    UNCLEAR,
+    UNSEEN_ON_A_SIDE,
+    EdgeContexts,
+)
+from localgrn.engine.threads import Threads
+
+_AS_WELL = 0.8
+"""A name from the sheet is given if its z-score is at least this share of another context's."""
+_WAYS = {1: "positive", -1: "negative"}
 
 
-def with_correlations(result: Result) -> Result:
-    """Add what is known of every pair, and room for the edges' contexts."""
-    from localgrn.kernels.correlation import correlate
-
-    pairs, views, method = result.pairs, result.data.views, result.method
-    if method.signed and not method.contexts:
-        return result
-    if views.differ:
-        r, shared = correlate(np.vstack(views), pairs.source, pairs.target + len(views.source))
-    else:
-        r, shared = correlate(views.source, pairs.source, pairs.target)
-    if not method.signed:
-        pairs = replace(pairs, sign=np.where(r < 0, -1, 1).astype(np.int8))
-    blank = EdgeContexts(np.full(len(r), UNKNOWN, np.int8), shared, r, np.full(len(r), "", object))
-    return replace(result, pairs=pairs, contexts=blank if method.contexts else None)
+class _Best(NamedTuple):
+    found: Found
+    p_values: Floats
+    q_values: Floats
 
 
-def with_contexts(result: Result, cut: Cut, selection: Selection, n_threads: int | None = None) -> Result:
-    """Find the contexts that the edges still lack. Under `keep_all`, those of the edges of the usual cut."""
-    if result.contexts is None:
-        return result
-    rows = selection.edges
-    rows = rows[
-        (result.contexts.pattern[rows] == UNKNOWN) & ((result.depth[rows] <= PER_GENE) | (not cut.keep_all))
-    ]
-    if not len(rows):
-        return result
-    from localgrn.analysis.contexts.edges import ContextFinder  # Loads the compiler.
+def _best_of(search: ContextSearch, sources: Ints, targets: Ints, threads: Threads) -> _Best:
+    other = Family(search, sources, targets, False, threads)
+    if not search.is_named.any():
+        return _Best(other.found, other.p_values, other.q_values)
+    named = Family(search, sources, targets, True, threads)
+    passes, other_passes = named.q_values <= CONTEXT_FDR, other.q_values <= CONTEXT_FDR
+    takes_name = np.where(
+        other_passes,
+        passes & (named.found.z >= _AS_WELL * other.found.z),
+        passes | (named.p_values <= other.p_values),
+    )
+    chosen = {
+        name: np.where(takes_name, getattr(named.found, name), getattr(other.found, name))
+        for name in OF_CONTEXT
+    }
+    p_values, q_values = np.where(
+        takes_name, (named.p_values, named.q_values), (other.p_values, other.q_values)
+    )
+    return _Best(other.found._replace(**chosen), p_values, q_values)
 
-    sources, targets = result.pairs.source[rows], result.pairs.target[rows]
-    with threads(n_threads) as pool:
-        finder = ContextFinder(result.data, result.splits, np.concatenate([sources, targets]))
-        found = finder.find_all(sources, targets, pool)
-    contexts, signs = result.contexts.copy(), result.pairs.sign.copy()
-    contexts.pattern[rows] = found.pattern
-    contexts.n_samples[rows] = np.rint(found.sizes.sum(axis=1))
-    contexts.context[rows] = describe(found, sources, targets, result.splits, result.data.genes)
-    # The sign is that of the samples in which the edge holds.
-    decided = found.pattern == LOCAL if result.method.signs_by_leaf else found.pattern != GLOBAL
-    signs[rows[decided]] = found.sign[decided]
-    return replace(result, pairs=replace(result.pairs, sign=signs), contexts=contexts)
+
+def label(divisions: Divisions, sources: Ints, targets: Ints, threads: Threads) -> EdgeContexts:
+    """All but the overall correlations."""
+    found, p_values, q_values = _best_of(
+        ContextSearch(divisions, np.concatenate([sources, targets])), sources, targets, threads
+    )
+    believed = q_values <= CONTEXT_FDR
+    suspect = ~believed & (p_values <= CONTEXT_FDR)
+    divided = believed | suspect
+    found = found._replace(
+        finding=np.where(suspect, MAY_DIFFER, found.finding),
+        basis=np.where(divided, found.basis, found.finding_basis),
+        division=np.where(divided, found.division, found.finding_division),
+        sign=np.where(believed | (suspect & (found.overall_sign == 0)), found.sign, found.overall_sign),
+    )
+    pattern = np.select(
+        [believed & found.reverses, believed, found.finding == THROUGHOUT, found.finding >= ONLY_BETWEEN],
+        [REVERSING, LOCAL, GLOBAL, BETWEEN],
+        UNCLEAR,
+    )
+    # Many edges share their words, unless their own trees divide them.
+    owner = np.where(np.isin(found.basis, (CONTRAST, PARTITION, MIXTURE)) | (found.division == 0), 0, targets)
+    kinds = pd.DataFrame(
+        {
+            "pattern": pattern,
+            "finding": found.finding,
+            "sign": found.sign,
+            "basis": found.basis,
+            "division": found.division,
+            "target": owner,
+        }
+    )
+    codes = kinds.groupby(list(kinds), sort=False).ngroup().to_numpy()
+    firsts = kinds.to_numpy()[np.unique(codes, return_index=True)[1]]
+    return EdgeContexts(
+        pattern=pattern.astype(np.int8),
+        n_samples=np.select(
+            [pattern == LOCAL, pattern == REVERSING], [found.main_size, found.both_sizes], found.n_shared
+        ),
+        pearson_r=np.full(len(pattern), np.nan),
+        context=np.array([_worded(divisions, *kind) for kind in firsts.tolist()], object)[codes],
+        context_q=q_values,
+        context_sign=found.sign.astype(np.int8),
+        finding=found.finding.astype(np.int8),
+        basis=found.basis.astype(np.int8),
+        division=found.division,
+    )
+
+
+def _worded(
+    divisions: Divisions, pattern: int, finding: int, sign: int, basis: int, division: int, target: int
+) -> str:
+    sides = divisions.wordings(
+        basis, division, target, pattern in (LOCAL, REVERSING) or finding == MAY_DIFFER
+    )
+    if pattern == GLOBAL:
+        return EVERYWHERE
+    if pattern == LOCAL:
+        return f"{_WAYS[sign]} {sides[0]}"
+    if pattern == REVERSING:
+        return f"{_WAYS[sign]} {sides[0]}; {_WAYS[-sign]} {sides[1]}"
+    clusters = divisions.candidates.partitions[division - 1].title if basis == PARTITION else "two clusters"
+    way, other_way = _WAYS.get(sign), _WAYS.get(-sign)
+    return {
+        TOO_FEW: "too few samples to tell",
+        NOT_SEEN: "no steady relation in all samples, and no tested context",
+        MAY_DIFFER: f"may be different {sides[0]}",
+        UNSEEN_ON_A_SIDE: f"{way} overall, but not seen so {sides[-1]}",
+        MAY_BE_BETWEEN: f"may be only a difference between {clusters}",
+        ONLY_BETWEEN: f"only a difference between {clusters}",
+        OPPOSITE_INSIDE: f"{way} only between {clusters}; {other_way} inside them",
+    }[finding]

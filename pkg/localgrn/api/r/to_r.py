@@ -74,7 +74,7 @@ def _network(network: Network) -> dict[str, Any]:
 
 
 _PARTS = {
-    "Explanation": "source target pattern context n_samples is_edge score q_value summary "
+    "Explanation": "source target pattern context n_samples context_q_value is_edge score q_value summary "
     "contexts membership values conditions",
     "Comparison": "table",
     "Modules": "method table genes hubs membership",

@@ -6,22 +6,27 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from localgrn.analysis.contexts.accounts import Account, Accounts
 from localgrn.analysis.contexts.annotations import columns_of
-from localgrn.analysis.contexts.conditions import conditions_of_contexts
-from localgrn.analysis.contexts.grouping import Contexts, contexts_of
+from localgrn.analysis.contexts.marks import marks_of
 from localgrn.analysis.contexts.mixture import Mixture, swapped
-from localgrn.analysis.contexts.vocabulary import describe
+from localgrn.core.contexts import UNKNOWN
 from localgrn.core.errors import InputError, counted
+from localgrn.core.groups import find_title
 from localgrn.core.options import PathLike
-from localgrn.core.result import GLOBAL, PATTERNS, Result
+from localgrn.core.result import Result
+from localgrn.core.settings import PATTERNS
 from localgrn.core.spelling import spell
 from localgrn.engine.selection import Selection
+from localgrn.io.sample_sheets import align_sheet
 from localgrn.methods.base import fewest_shared
+from localgrn.prepare.new_samples import NewSamples
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CONDITIONS_SHOWN = 10
+MOST_COMPONENTS = 5
 
 
 class Explanation:
@@ -31,14 +36,15 @@ class Explanation:
     ----------
     source, target : str
         The genes, in the order of the network's edge. Slopes are of target on source.
-    pattern, context, n_samples
-        As in the network's edges.
+    pattern, context, n_samples, context_q_value
+        As in the network's edges. A pair that has no row there is tested alone. After `rewiring`, the pattern is
+        the edge's change.
     is_edge : bool
         Whether the pair passed the cut. `score`, `q_value` and `probability` are NaN if the run did not keep it.
     contexts : DataFrame
-        Each context's `rule`, `size`, `sign` (0 where the edge is absent), `slope` and centre.
+        Each context's `rule`, `size`, `sign` (0 where no relation is clear), `slope` and centre.
     membership : Series
-        Each sample's context, in the input's order; 0 where either gene has a gap.
+        Each sample's context, in the input's order; 0 where either gene, or the sheet, has a gap.
     values : DataFrame
         The two genes' levels in those samples, after the network's transform.
     conditions : DataFrame
@@ -59,46 +65,82 @@ class Explanation:
         self,
         result: Result,
         selection: Selection,
-        first: int,
-        second: int,
+        accounts: Accounts,
+        genes: tuple[int, int],
         sheet: pd.DataFrame | None,
         fdr: float,
+        colour_by: str | None,
     ) -> None:
-        data = result.data
-        _check_pair(result, first, second)
-        row = _row_of(result, selection, first, second)
-        self._fit = fit = _fitted(result, row, first, second)
-        self._first, self._has_sheet = data.genes[first], sheet is not None
-        self.source, self.target = data.genes[fit.sources[0]], data.genes[fit.targets[0]]
+        data, pairs = result.data, result.pairs
+        _check_pair(result, *genes)
+        row = _row_of(result, selection, *genes)
+        self._account = account = _account_of(accounts, row, *genes)
+        self._accounts, self._first = accounts, data.genes[genes[0]]
+        self.source, self.target = data.genes[account.source], data.genes[account.target]
+        self.pattern, self.context, self.n_samples = account.pattern, account.context, account.n_samples
+        self.context_q_value = account.q_value
+        stored = UNKNOWN if row is None or result.contexts is None else result.contexts.pattern[row]
+        self._stored_pattern = self.pattern if stored == UNKNOWN else list(PATTERNS)[stored]
 
         place = np.flatnonzero(selection.rows == row)
         self.is_edge = bool(selection.passed[place].any())
-        self.score = float("nan") if row is None else float(result.pairs.score[row])
+        self.score = float("nan") if row is None else float(pairs.score[row])
         self.q_value = float(selection.q_values[place[0]]) if len(place) else float("nan")
-        pairs = result.pairs
         self.probability = float("nan" if row is None or pairs.p_direct is None else pairs.p_direct[row])
-        self.pattern = PATTERNS[fit.found.pattern[0]]
-        self.context = str(describe(fit.found, fit.sources, fit.targets, fit.splits, data.genes)[0])
-        self.n_samples = int(fit.found.sizes.sum())
 
-        order = np.argsort(data.positions)
+        order, members = np.argsort(data.positions), account.contexts.members
         samples = pd.Index(data.samples, name="sample")[order]
-        levels = data.values[[fit.sources[0], fit.targets[0]]].T[order]
+        levels = data.values[[account.source, account.target]].T[order]
         self.values = pd.DataFrame(levels, samples, [self.source, self.target])
-        self.membership = pd.Series(fit.members[0, order].astype(np.int64) + 1, samples, name="context")
-        self.contexts = pd.DataFrame(fit.rows(0))
+        self.membership = pd.Series(members[order] + 1, samples, name="context")
+        self.contexts = pd.DataFrame(account.contexts.rows)
         columns = [] if sheet is None else columns_of(sheet)
-        self.conditions = conditions_of_contexts(fit, columns, fdr).drop(columns="edge")
+        self.conditions = marks_of(members[None], columns, fdr).drop(columns="edge")
+        self._sheet = None if sheet is None else sheet.iloc[order]
+        self._colour_by = None if colour_by is None else find_title(sheet, colour_by, "colour_by")
 
     @cached_property
     def mixture(self) -> Mixture:
-        fit = self._fit
-        if fit.found.region[0]:
-            fit = contexts_of(fit.data, None, fit.sources, fit.targets)
-        components = fit.mixtures[0][fit.mixtures[0, :, 0] > 0]
-        components[:, 0] /= components[:, 0].sum()
-        mixture = Mixture((self.source, self.target), components)
+        from localgrn.analysis.contexts.components import fit_mixture
+
+        pair = self._accounts.result.data.values[[self._account.source, self._account.target]]
+        mixture = Mixture((self.source, self.target), fit_mixture(pair, MOST_COMPONENTS))
         return mixture if self._first == self.source else swapped(mixture)
+
+    def assign(self, new_samples: Any, samples: Any = None) -> "pd.Series[int]":
+        """Place new samples in this pair's contexts.
+
+        Parameters
+        ----------
+        new_samples : DataFrame, AnnData or path
+            Their expression, as the run's own was given. A frame has samples in rows.
+        samples : DataFrame or path, optional
+            Their sample sheet. Without it, a context that a sheet names is told by its marker genes.
+
+        Returns
+        -------
+        Series
+            Each sample's number in `contexts`, or 0 if it cannot be placed.
+
+        Examples
+        --------
+        >>> import localgrn as lg
+        >>> made = lg.simulate(30, 300, conditional=0.3)
+        >>> net = lg.infer(made.expression[:200], samples=made.samples, progress=False)
+        >>> why = net.explain(*net.cut(pattern="local").edges.loc[0, ["source", "target"]])
+        >>> placed = why.assign(made.expression[200:], made.samples)
+        >>> set(made.samples["treatment"][200:][placed == 1])
+        {'treated'}
+        """
+        new = NewSamples(new_samples, self._accounts.result.data)
+        groups = self._accounts.place(
+            self._account, new, None if samples is None else align_sheet(samples, new.ids)
+        )
+        numbers = pd.Index(self._account.contexts.groups).get_indexer(pd.Index(groups)) + 1
+        index = (
+            new_samples.index if isinstance(new_samples, pd.DataFrame) else pd.Index(new.ids, name="sample")
+        )
+        return pd.Series(numbers.astype(np.int64), index, name="context")
 
     def predict(self, values: Any, given: str | None = None) -> "pd.Series[float]":
         """Give one gene's expected level from the other's, by the pair's mixture.
@@ -131,29 +173,34 @@ class Explanation:
 
     @property
     def summary(self) -> str:
-        shared = int((self.membership > 0).sum())
+        shared, rules = int(self.values.notna().all(axis=1).sum()), self.contexts["rule"]
+        tested = f"(q-value {self.context_q_value:.2g})"
         story = {
             "global": f"one relation in all {counted(shared, 'sample')}",
-            "local": f"holds in {self.n_samples:,} of {shared:,} samples, {self.context}",
-            "reversing": self.context,
-        }[self.pattern]
+            "local": f"holds {rules[0]}, which is {self.n_samples:,} of {shared:,} samples {tested}",
+            "reversing": f"{self.context} {tested}",
+        }.get(self.pattern, self.context)
         numbers = {
             "score": self.score,
             "q-value": self.q_value,
             "probability of being direct": self.probability,
         }
         known = ", ".join(f"{name} {value:.3g}" for name, value in numbers.items() if not np.isnan(value))
-        if not self.is_edge:
-            story = (
-                f"no difference in slope among the {shared:,} samples" if self.pattern == "global" else story
-            )
         standing = "An edge of the network" if self.is_edge else "Not an edge of the network"
-        return f"{self.source} and {self.target} ({self.pattern}): {story}.\n{standing}{f' ({known})' * bool(known)}."
+        lines = [
+            f"{self.source} and {self.target} ({self.pattern}): {story}.",
+            f"{standing}{f' ({known})' * bool(known)}.",
+        ]
+        if self._stored_pattern != self.pattern:
+            lines.append(
+                f"Its row says {self._stored_pattern}, since it was made without this sample sheet, or these tests."
+            )
+        return "\n".join(lines)
 
     def _remark(self) -> str:
         if len(self.contexts) == 1:
-            return "The samples form one context, so no condition sets any apart."
-        if not self._has_sheet:
+            return "The samples form one context."
+        if self._sheet is None:
             return spell("Give a sample sheet with `samples=` to see which conditions mark each context.")
         if self.conditions.empty:
             return "No value in the sample sheet marks a context."
@@ -175,8 +222,13 @@ class Explanation:
         conditions = self.conditions.head(CONDITIONS_SHOWN)
         return as_html(self.summary, self.plot(), self.contexts, self._remark(), conditions)
 
-    def plot(self) -> "Figure":
-        """Draw the samples by context, with each context's line, the mixture's contours and the marginals.
+    def plot(self, colour_by: str | None = None) -> "Figure":
+        """Draw the samples by context, with each context's line and the marginals.
+
+        Parameters
+        ----------
+        colour_by : str, optional
+            A column of the sample sheet to colour the samples by. Their shapes then show the contexts.
 
         Returns
         -------
@@ -192,11 +244,12 @@ class Explanation:
         """
         from localgrn.view.pair_figure import pair_figure
 
-        fit = self._fit
-        used = fit.mixtures[0, :, 0] > 0
+        column = self._colour_by if colour_by is None else find_title(self._sheet, colour_by, "colour_by")
+        cells = None if column is None or self._sheet is None else self._sheet[column]
         title = f"{self.source} and {self.target}: {self.pattern}"
-        components = fit.mixtures[0][used], fit.context_of[0][used]
-        return pair_figure(self.values, self.membership, self.contexts, self.conditions, *components, title)
+        if self.pattern in ("between", "unclear") and not self._accounts.result.method.compares:
+            title += f"\n{self.context}"
+        return pair_figure(self.values, self.membership, self.contexts, self.conditions, cells, title)
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
         """Write contexts.tsv, membership.tsv, conditions.tsv and the scatter.
@@ -251,12 +304,9 @@ def _row_of(result: Result, selection: Selection, first: int, second: int) -> in
     return next((int(row) for row in sorted(rows, key=lambda row: row not in passed)), None)
 
 
-def _fitted(result: Result, row: int | None, first: int, second: int) -> Contexts:
-    def fit(source: int, target: int) -> Contexts:
-        return contexts_of(result.data, result.splits, np.array([source]), np.array([target]))
-
+def _account_of(accounts: Accounts, row: int | None, first: int, second: int) -> Account:
     if row is not None:
-        return fit(result.pairs.source[row], result.pairs.target[row])
-    # A slope that is flat in some samples shows from one side only, and a tree's rule says the most.
-    both = fit(first, second), fit(second, first)
-    return max(both, key=lambda way: (way.found.pattern[0] != GLOBAL, way.found.region[0] != 0))
+        return accounts.of_rows(np.array([row]))[0]
+    # Each gene has its own tree, and so its own rules.
+    both = accounts.of_pairs(np.array([first, second]), np.array([second, first]))
+    return both[both[1].q_value < both[0].q_value * 0.99]

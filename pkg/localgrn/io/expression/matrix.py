@@ -1,7 +1,7 @@
 """An expression matrix with its ids, and its passage to and from a DataFrame."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,11 @@ class Matrix:
 
     def transposed(self) -> "Matrix":
         return Matrix(self.name, self.values.T, self.samples, self.genes, notes=self.notes)
+
+    def of_samples(self, chosen: Any) -> "Matrix":
+        values = self.values.tocsr() if is_sparse(self.values) else self.values
+        sheet = None if self.sheet is None else self.sheet.iloc[chosen]
+        return replace(self, values=values[:, chosen], samples=[self.samples[i] for i in chosen], sheet=sheet)
 
 
 def is_sparse(values: Any) -> bool:

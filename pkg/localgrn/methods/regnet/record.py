@@ -42,7 +42,6 @@ class RegnetOptions(MethodOptions):
             score="the geometric mean of a source's squared slope and of the variance that its splits remove, "
             f"over {counted(self.rounds, 'model tree')} for each gene, grown on subsamples",
             signed=False,
-            signs_by_leaf=False,
         )
 
 
@@ -54,6 +53,5 @@ REGNET = MethodRecord(
     RegnetOptions,
     papers=(REGNET_PAPER,),
     contexts=True,
-    signs_by_leaf=True,
     if_nothing_scored="No tree within the limit of error had a gene in its models. Raise `theta=`, or try dbomm.",
 )

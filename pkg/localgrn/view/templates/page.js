@@ -15,7 +15,16 @@ function add(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
+const codeAt = (text, sample) => text.charCodeAt(sample) - "0".charCodeAt(0);
+
 function drawScatter(edge) {
+  const column = data.columns[byId("colouring")?.value];
+  byId("colours").replaceChildren();
+  column?.names.forEach((name, code) => {
+    const key = add(byId("colours"), "span");
+    add(key, "i", { class: "dot", style: `background:${column.colours[code]}` });
+    key.append(name);
+  });
   const [x, y] = [data.genes[edge.x], data.genes[edge.y]];
   const [scatter, side] = [byId("scatter"), data.side];
   scatter.replaceChildren();
@@ -31,14 +40,17 @@ function drawScatter(edge) {
   const [xs, ys] = [atob(x.levels), atob(y.levels)];
   data.samples.forEach((name, sample) => {
     const [across, up] = [xs.charCodeAt(sample), ys.charCodeAt(sample)];
-    if (across === data.gap || up === data.gap) return;
-    const fill = edge.members ? edge.contexts[edge.members[sample]].colour : detail.dataset.colour;
+    const member = edge.members ? codeAt(edge.members, sample) : 0;
+    if (across === data.gap || up === data.gap || member < 0) return;
+    const own = edge.members ? edge.contexts[member].colour : detail.dataset.colour;
+    const fill = column ? column.colours[codeAt(column.codes, sample)] : own;
     add(add(scatter, "circle", { cx: across, cy: side - up, r: 2.4, fill }), "title", {}, name);
   });
   for (const { line, colour } of edge.contexts.filter((context) => context.line)) {
     const d = `M${line[0]} ${side - line[1]} ${line[2]} ${side - line[3]}`;
-    add(scatter, "path", { class: "fit", stroke: colour, d });
+    add(scatter, "path", { class: "fit", stroke: column ? "#39424c" : colour, d });
   }
+  byId("claim").textContent = edge.claim;
   byId("across").textContent = x.name;
   byId("up").textContent = y.name;
   byId("pair").textContent = x.name + detail.dataset.between + y.name;
@@ -80,7 +92,7 @@ const genesOf = data.edges.map((edge) => [edge.x, edge.y].map((gene) => data.gen
 const knownGenes = new Set(genesOf.flat());
 const searchable = data.edges.map((edge, number) => {
   const marks = edge.contexts.flatMap((context) => context.marks.map(([mark]) => mark.toLowerCase()));
-  return [...genesOf[number], ...marks].join("\n");
+  return [...genesOf[number], ...marks, edge.claim.toLowerCase()].join("\n");
 });
 
 function filter() {
@@ -154,6 +166,9 @@ for (const row of all("#modules tbody tr")) {
 }
 byId("search").addEventListener("input", filter);
 byId("pattern").addEventListener("change", filter);
+byId("colouring")?.addEventListener("change", () => {
+  drawScatter(data.edges[rows.findIndex((row) => row.classList.contains("chosen"))]);
+});
 if (graph) steerGraph();
 choose(Number(detail.dataset.featured));
 document.body.classList.add("live");

@@ -44,6 +44,21 @@ test_that("an explanation finds the planted condition", {
   expect_identical(dplyr::explain(found, "A", "B")$contexts, why$contexts)
 })
 
+test_that("groups are compared, described and assigned", {
+  rewired <- rewiring(planted$x, by = "drug", samples = planted$sheet, progress = FALSE)
+  expect_identical(rewired$edges[1, c("source", "target", "change")], data.frame(
+    source = "A", target = "B", change = "gained"
+  ))
+  expect_setequal(rewired_regulators(rewired)$regulator[1:2], c("A", "B"))
+  found <- dbomm(planted$x, samples = planted$sheet, progress = FALSE)
+  expect_match(sample_groupings(found)$grouping[1], "^drug = ")
+  placed <- assign_samples(found, "A", "B", planted$x, samples = planted$sheet)
+  expect_identical(placed$rule, paste("in drug =", planted$sheet$drug))
+  treated <- dbomm(planted$x, samples = planted$sheet, where = "drug=yes", progress = FALSE)
+  expect_equal(treated$info$n_samples, sum(planted$sheet$drug == "yes"))
+  expect_input_error(explain(found, "A", "B", colour_by = "absent"), "colour_by")
+})
+
 test_that("a tree predicts its gene", {
   tree <- model_tree(regnet(planted$x, progress = FALSE), "B")
   expect_output(print(tree), "IF A")

@@ -1,0 +1,1 @@
+"""Rewiring: pairs whose correlation differs between named groups of samples."""
