@@ -1,6 +1,6 @@
 """Make the tutorial's figures and numbers: python docs/tutorial.py DATA [FIGURES]
 
-DATA holds the folders ecoli_precise and ecoli_m3d, which tutorial.md describes.
+DATA holds the folders leukaemia, ecoli_precise and ecoli_m3d, which tutorial.md describes.
 """
 
 import sys
@@ -50,7 +50,24 @@ def check_promoters(networks: dict[str, lg.Network], x: pd.DataFrame, folder: Pa
             )
 
 
+def leukaemia(folder: Path, figures: Path) -> None:
+    x = lg.read_expression(folder / "expression.tsv.xz", genes_in="columns")
+    options = {"regulators": folder / "regulators.txt", "samples": folder / "samples.tsv", "progress": False}
+    network, rewired = lg.infer(x, **options), lg.rewiring(x, by="lineage", **options)
+    print(
+        network.summary,
+        network.conditions().to_string(),
+        rewired.summary,
+        rewired.edges.head().to_string(),
+        sep="\n\n",
+    )
+    for genes in (("POU2AF1", "TCF3"), ("YBX3", "CD3D")):
+        print((why := network.explain(*genes)).summary, f"Overall r: {why.values.corr().iloc[0, 1]:.2f}")
+        save_figure(why.plot(), figures / f"{'-'.join(genes)}.png")
+
+
 def main(data: Path, figures: Path) -> None:
+    leukaemia(data / "leukaemia", figures)
     folder = data / "ecoli_precise"
     names = pd.read_csv(folder / "genes.tsv", sep="\t", index_col="gene")["gene_name"].dropna()
     names = names.drop_duplicates(keep=False)
@@ -58,26 +75,14 @@ def main(data: Path, figures: Path) -> None:
     regulators = [names.get(gene, gene) for gene in (folder / "regulators.txt").read_text().split()]
     options = {"regulators": regulators, "samples": folder / "samples.tsv", "replicates": "condition"}
     networks = {method: getattr(lg, method)(x, **options, progress=False) for method in ("regnet", "dbomm")}
-    network = networks["regnet"]
-    print(
-        network.summary, network.conditions().query("column == 'Base Media'").head(8).to_string(), sep="\n\n"
-    )
-    for genes in (("araC", "araB"), ("glnG", "ddpA")):
-        why = network.explain(*genes)
-        print(f"\n{why}\nOverall r: {why.values.corr().iloc[0, 1]:.2f}")
-        save_figure(why.plot(), figures / f"{'-'.join(genes)}.png")
+    print(networks["regnet"].summary, curve := networks["regnet"].explain("glnG", "ddpA"), sep="\n\n")
+    save_figure(curve.plot(colour_by="Base Media"), figures / "glnG-ddpA.png")
     check_promoters(networks, x, folder)
 
     x = lg.read_expression(data / "ecoli_m3d/expression.tsv.xz", genes_in="columns")
     listed = data / "ecoli_m3d/regulators.txt"
     networks = {method: getattr(lg, method)(x, regulators=listed, progress=False) for method in networks}
     check_promoters(networks, x, folder)
-    print(
-        why := networks["dbomm"].explain("lexA", "recA"),
-        f"Overall r: {why.values.corr().iloc[0, 1]:.2f}",
-        sep="\n",
-    )
-    save_figure(why.plot(), figures / "lexA-recA.png")
 
 
 if __name__ == "__main__":

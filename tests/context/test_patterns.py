@@ -132,10 +132,10 @@ def test_a_few_samples_cannot_tell():
 def test_two_crossing_lines_need_no_marker_but_a_fan_is_not_two_lines():
     crossing = [explained(switched(seed, -1)[0].drop(columns="marker")) for seed in range(10)]
     assert (
-        sum(why.context.endswith("on the other line") and why.pattern == "reversing" for why in crossing) >= 7
+        sum(why.context.endswith("on the other line") and why.pattern == "reversing" for why in crossing) >= 9
+    )
     half_flat = [explained(switched(seed, 0)[0].drop(columns="marker")).pattern for seed in range(10)]
     assert half_flat.count("global") <= 3
-    )
     for seed in range(10):
         x = independent(400, 2, seed).set_axis(["x", "e"], axis=1)
         assert explained(x.assign(y=x["x"] * (1 + x.pop("e")))).pattern not in ("local", "reversing")

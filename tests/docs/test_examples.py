@@ -30,6 +30,8 @@ def workspace(tmp_path_factory):
     hub = simulation.truth["regulator"].mode()[0]
     source, target = simulation.truth[simulation.truth["regulator"] != hub].iloc[0, :2]
     names = {hub: "lexA", source: "glnG", target: "ddpA"}
+    others = simulation.expression.columns.difference(list(names))
+    names |= {others[0]: "POU2AF1", others[1]: "TCF3"}
     x, regulators = (
         simulation.expression.rename(columns=names),
         [names.get(g, g) for g in simulation.regulators],
@@ -116,11 +118,13 @@ def test_examples_run(page, workspace, tmp_path, monkeypatch):
 
 
 def test_the_tutorial_finds_what_it_says(shared, tmp_path, monkeypatch):
-    for name in ("ecoli_precise", "ecoli_m3d"):
+    for name in ("leukaemia", "ecoli_precise", "ecoli_m3d"):
         (tmp_path / name).symlink_to(shared / "data" / name)
     monkeypatch.chdir(tmp_path)
     run_page(ROOT / "docs/tutorial.md", tmp_path, names := {})
-    assert (names["why"].conditions["value"] == "W2").any()
+    assert names["why"].context == "positive in lineage = B"
+    assert names["curve"].pattern == "unclear"
+    assert names["rewired"].edges.loc[0, ["source", "target"]].tolist() == ["MEF2C", "RBBP4"]
     assert "sulA" in (tmp_path / "promoters/lexA.fasta").read_text()
 
 

@@ -43,12 +43,12 @@ def test_each_change_is_named_with_both_groups_lines():
 @pytest.mark.parametrize("kind", MARGINALS)
 def test_means_and_spreads_alone_are_not_rewiring(kind):
     found = []
-    for seed in range(12):
+    for seed in range(30):
         rng, (_, sheet, b) = np.random.default_rng(seed), two_groups(seed, (70, 30))
         x = related(100, 40, seed, kind)
         x[b] = x[b] * rng.lognormal(0, 1, 40) + rng.normal(0, 3, 40)
         found.append(len(rewire(x, sheet, transform="none").edges))
-    assert sum(map(bool, found)) <= 2
+    assert sum(map(bool, found)) <= 4
 
 
 def test_gaps_in_one_group_and_shared_strays_are_not_rewiring():

@@ -128,6 +128,17 @@ def test_a_scatter_takes_any_columns_colours(visit, network):
     assert len({fill for _, fill in labs}) == 3
 
 
+def test_identifiers_in_the_sheet_stay_off_the_page(network, tmp_path):
+    _, sheet = switched(0, -1)
+    sheet = sheet.assign(
+        patient=[f"Secret{i}" for i in range(200)], ward=["Secret", *["east", "west"] * 99, None]
+    )
+    network.report(tmp_path / "page.html", sheet)
+    text = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "east" in text
+    assert "Secret" not in text
+
+
 def test_rewiring_has_a_page_of_changes_and_regulators(visit):
     x, sheet = switched(0, -1)
     page = visit(lg.rewiring(x, samples=sheet, by="treatment", regulators=["x"], progress=False))

@@ -103,6 +103,18 @@ def difference(first: Line, second: Line) -> float:
 
 
 @helper
+def sure_difference(first: Line, second: Line) -> float:
+    """`difference` by the likelihood ratio. Far out, Fisher's z overrates a small group."""
+    gap = math.atanh(correlation(first)) - math.atanh(correlation(second))
+    a, b, t = first.size - 2.5, second.size - 2.5, math.tanh(gap)
+    # The common correlation lies where a tanh(own) = b tanh(gap - own).
+    own = math.atanh(2 * b * t / (a + b + math.sqrt((a + b) ** 2 - 4 * a * b * t * t)))
+    return math.copysign(
+        math.sqrt(2 * (a * math.log(math.cosh(own)) + b * math.log(math.cosh(gap - own)))), gap
+    )
+
+
+@helper
 def tails(xs: Floats, ys: Floats, group: Floats, fit: Line) -> float:
     """The sandwich variance of Fisher's z over its Gaussian one. It is high where a few samples carry r."""
     if min(fit.xx, fit.yy) <= FLAT * fit.size:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.analysis.contexts.accounts import Account, Accounts
-from localgrn.analysis.contexts.annotations import columns_of
+from localgrn.analysis.contexts.annotations import Column, columns_of
 from localgrn.analysis.contexts.marks import marks_of
 from localgrn.analysis.contexts.measures import heading
 from localgrn.core.arrays import Ints
@@ -68,7 +68,7 @@ def scatters(accounts: Accounts, rows: Ints, sheet: pd.DataFrame | None) -> dict
         "edges": edges,
         "columns": []
         if sheet is None
-        else [_column(sheet[title], shown) for title in sheet.columns[:MOST_COLUMNS]],
+        else [_column(sheet, each, shown) for each in columns_of(sheet)[:MOST_COLUMNS]],
     }
 
 
@@ -77,7 +77,11 @@ def _as_text(codes: Ints) -> str:
     return (codes + ord("0")).astype(np.uint8).tobytes().decode()
 
 
-def _column(cells: "pd.Series[Any]", shown: Ints) -> dict[str, Any]:
+def _column(sheet: pd.DataFrame, column: Column, shown: Ints) -> dict[str, Any]:
+    """The page may be passed on, so it holds no label that could name one person."""
+    cells = sheet[column.title]
+    if not column.numeric:
+        cells = cells.where(cells.isin(column.values) | cells.isna(), "other")
     codes, names, colours = colouring(cells)
     names = [clipped(name, LONGEST_NAME) for name in names]
     return {

@@ -42,7 +42,8 @@ baseline(
   tree_method = "RF",
   split_genes = "sqrt",
   min_weight = 0,
-  max_links = 1e+05
+  max_links = 1e+05,
+  where = NULL
 )
 }
 \arguments{
@@ -137,6 +138,9 @@ recognised. One of \code{"."}, \code{","}.}
 \item{min_weight}{GENIE3: Keep links heavier than this.}
 
 \item{max_links}{GENIE3: Keep at most this many links.}
+
+\item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
+"stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
 }
 \value{
 A \link{localgrn_network}.

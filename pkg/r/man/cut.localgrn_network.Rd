@@ -44,7 +44,8 @@ starts from every dependence, unless this is given.}
 \item{genes}{Keep the edges that have one of these genes at either end. Give ids, or the path of a
 list. Numbers are ids too, never row positions.}
 
-\item{pattern}{Keep the edges with one of these patterns. One of \code{"global"}, \code{"local"}, \code{"reversing"}.}
+\item{pattern}{Keep the edges with one of these patterns. One of \code{"global"}, \code{"local"}, \code{"reversing"},
+\code{"between"}, \code{"unclear"}.}
 
 \item{sign}{1 keeps the positive edges, -1 the negative ones, and 0 both.}
 

@@ -30,7 +30,8 @@ dbomm(
   layer = NULL,
   na = NULL,
   sep = NULL,
-  decimal = NULL
+  decimal = NULL,
+  where = NULL
 )
 }
 \arguments{
@@ -101,6 +102,9 @@ By default this is recognised.}
 
 \item{decimal}{The decimal mark. The other one may then separate thousands. By default this is
 recognised. One of \code{"."}, \code{","}.}
+
+\item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
+"stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
 }
 \value{
 A \link{localgrn_network}.

@@ -2,7 +2,7 @@
 % Please edit documentation in R/help.R, R/verbs.R
 \name{edge_conditions}
 \alias{edge_conditions}
-\title{List the local and reversing edges that are specific to each value in the sample sheet}
+\title{List the edges that hold under each value in the sample sheet, and differ from the other samples}
 \usage{
 edge_conditions(network, samples = NULL, fdr = 0.05)
 }
@@ -18,7 +18,7 @@ with the samples as row names or in a column.}
 A data frame with a row for each value and edge.
 }
 \description{
-List the local and reversing edges that are specific to each value in the sample sheet.
+List the edges that hold under each value in the sample sheet, and differ from the other samples.
 }
 \examples{
 made <- simulate_expression(30, 200, conditional = 0.5)

@@ -4,7 +4,7 @@
 \alias{explain}
 \title{Say in which samples two genes are related, whether or not they have an edge}
 \usage{
-explain(network, first, second, samples = NULL, fdr = 0.05)
+explain(network, first, second, samples = NULL, fdr = 0.05, colour_by = NULL)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
@@ -17,11 +17,13 @@ explain(network, first, second, samples = NULL, fdr = 0.05)
 with the samples as row names or in a column.}
 
 \item{fdr}{List the conditions up to this q-value.}
+
+\item{colour_by}{A column of the sample sheet to colour the scatter by. By default, the contexts.}
 }
 \value{
-A list with the pair's \code{pattern}, \code{context}, \code{score} and \code{q_value}; \code{contexts},
-a row for each group of samples; \code{membership}, each sample's context (0 for a gap); the two genes'
-\code{values}; and the \code{conditions} that mark a context. It has \link[=plot.localgrn_result]{plot()} and
+A list with the pair's \code{pattern}, \code{context}, \code{context_q_value}, \code{score} and \code{q_value};
+\code{contexts}, a row for each group of samples; \code{membership}, each sample's context (0 for a gap); the two
+genes' \code{values}; and the \code{conditions} that mark a context. It has \link[=plot.localgrn_result]{plot()} and
 \link[=predict.localgrn_tree]{predict()} methods.
 }
 \description{

@@ -30,7 +30,8 @@ infer(
   na = NULL,
   sep = NULL,
   decimal = NULL,
-  direct = TRUE
+  direct = TRUE,
+  where = NULL
 )
 }
 \arguments{
@@ -101,6 +102,9 @@ recognised. One of \code{"."}, \code{","}.}
 
 \item{direct}{List an edge only if the target's other regulators do not explain it away, and each pair
 once. Otherwise list every dependence, in both directions.}
+
+\item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
+"stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
 }
 \value{
 A \link{localgrn_network}.

@@ -22,6 +22,7 @@ from localgrn.kernels.lines import (
     residual_variance,
     slope,
     strength,
+    sure_difference,
     tails,
     turned,
 )
@@ -218,8 +219,8 @@ def compare_sides(
     if main_z < HOLDS or not is_large(first, second):
         return NO_CONTEXT
     mean_tails = (first_tails * second.size + second_tails * first.size) / (first.size + second.size)
-    by_ranks = sign * difference(first, second)
-    by_both = min((by_ranks + sign * difference(main, other)) / 2, by_ranks + _RANKING_SLACK)
+    by_ranks = sign * sure_difference(first, second)
+    by_both = min((by_ranks + sign * sure_difference(main, other)) / 2, by_ranks + _RANKING_SLACK)
     z = min(by_both * discount(mean_tails), most, curve_z + _CURVE_SLACK)
     # The values' own r is what users see beside the label. Their ranks need only agree.
     is_opposite = opposite_z >= VISIBLE and -sign * correlation(other) >= LEAST_R

@@ -36,8 +36,11 @@ class Family:
         self.weights = prior / (prior.sum() or 1)
         self.found = search.find(sources, targets, self.weights, threads, mode)
         wins = self._parts()[benjamini_hochberg(self._p_values()) <= CONTEXT_FDR]
-        if len(wins) and len(sources) > 2:
-            learnt = _LEARNT_SHARE * np.bincount(wins, minlength=len(prior)) / (len(wins) + 1)
+        # An edge must not lend weight to itself.
+        learnt = (
+            _LEARNT_SHARE * np.maximum(np.bincount(wins, minlength=len(prior)) - 1, 0) / max(len(wins), 1)
+        )
+        if learnt.any() and len(sources) > 2:
             self.weights, hopeful = learnt + (1 - learnt.sum()) * self.weights, self.found.z > 0
             again = search.find(sources[hopeful], targets[hopeful], self.weights, threads, mode)
             for column, better in zip(self.found, again, strict=True):

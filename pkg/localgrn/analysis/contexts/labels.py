@@ -14,6 +14,7 @@ from localgrn.core.contexts import (
     BETWEEN,
     CONTEXT_FDR,
     CONTRAST,
+    FEW_CARRY_IT,
     GLOBAL,
     LOCAL,
     MAY_BE_BETWEEN,
@@ -129,6 +130,7 @@ def _worded(
     return {
         TOO_FEW: "too few samples to tell",
         NOT_SEEN: "no steady relation in all samples, and no tested context",
+        FEW_CARRY_IT: "the correlation rests on a few samples",
         MAY_DIFFER: f"may be different {sides[0]}",
         UNSEEN_ON_A_SIDE: f"{way} overall, but not seen so {sides[-1]}",
         MAY_BE_BETWEEN: f"may be only a difference between {clusters}",

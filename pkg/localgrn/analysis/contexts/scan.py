@@ -42,6 +42,7 @@ from localgrn.analysis.contexts.regions import REGIONS
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.contexts import (
     CONTRAST,
+    FEW_CARRY_IT,
     LEAST_R,
     MAY_BE_BETWEEN,
     MAY_DIFFER,
@@ -66,7 +67,7 @@ NAMED, UNNAMED, EVERY_NAMED = range(3)
 """What a scan looks for: the best of the sheet's contrasts, the best of the other candidates, or all of the sheet's."""
 _PROMISING, _CLEAR, _SURE = -3.0, 8.0, 16.0
 """Merits: a squared z-score, less the cost of the search."""
-_LEAST_Z, _HINT = 2.0, 0.5
+_LEAST_Z, _HINT, _FAR_FROM_CHANCE = 2.0, 0.5, 4.0
 _FAVOUR_SHARED = 1.2
 """Among sure contexts, a shared one is worth this factor of merit over an edge's own rule."""
 _CONFOUNDING = 0.05
@@ -398,3 +399,5 @@ def scan(
             and is_worth_a_mixture(x.values, y.values, whole)
         ):
             _try_mixture(x, y, edge, whole, plan, max(best, 0.0) + costs[n_contrasts + 1], scratch, rows)
+        if rows.finding[edge] == NOT_SEEN and abs(strength(whole)) >= _FAR_FROM_CHANCE:
+            rows.finding[edge] = FEW_CARRY_IT
