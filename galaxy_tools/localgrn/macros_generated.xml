@@ -317,6 +317,11 @@ ${quote(str($gene).strip())}
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -387,6 +392,9 @@ ${quote(str($gene).strip())}
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -505,6 +513,11 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -597,6 +610,9 @@ expression_data
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -724,6 +740,11 @@ $advanced.symmetric
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--score" type="select" label="Score" help="The difference in BIC, or the plain log-likelihood ratio of the same models.">
@@ -799,6 +820,9 @@ $paper
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 --score '$advanced.score'
 #if str($advanced.per_gene)
@@ -1037,6 +1061,11 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--perturbed" type="text" label="Column of knocked-out genes" help="The column of the sample sheet that names the gene each sample knocked out or down. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
@@ -1111,6 +1140,9 @@ $direct
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 #if $advanced.perturbed
     --perturbed ${quote(str($advanced.perturbed))}
@@ -1261,6 +1293,11 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--theta" type="float" label="Largest error of a tree (%)" help="Drop trees whose relative absolute training error is this many percent or more. Infinity keeps all." value="100" min="0" />
@@ -1334,6 +1371,9 @@ $paper
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 --theta $advanced.theta
 #if str($advanced.rounds)
@@ -1417,6 +1457,11 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -1491,6 +1536,9 @@ expression_data
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene

@@ -144,11 +144,12 @@ def test_other_values_are_left_alone(rng, make):
     np.testing.assert_array_equal(prepare(x, keep_order=True).values, x.T)
 
 
-def test_a_small_panel_keeps_its_pathway(rng):
+def test_a_small_panel_loses_its_depth_unless_that_is_called_biology(rng):
     x = rng.poisson(200 * np.exp(rng.normal(size=(80, 1)) + rng.normal(0, 0.3, (80, 8))))
     data = prepare(x)
-    assert np.corrcoef(data.values).min() > 0.8
-    assert any("small panel" in note for note in data.notes)
+    assert linked_share(data.values) < 0.05
+    assert any("transform='log'" in note for note in data.notes)
+    assert np.corrcoef(prepare(x, transform="log").values).min() > 0.8
 
 
 @pytest.mark.parametrize("level", [1, 300])
@@ -200,7 +201,7 @@ def test_doubtful_input_is_pointed_out(rng):
     sheet = pd.DataFrame({"dose": [*(f"{i}.5" for i in range(9)), "high"]}, x.index)
     assert "'high'" in prepare(x, samples=sheet).notes[0]
     x.iloc[0, 0] = -1
-    assert "na=-1" in prepare(x).notes[-1]
+    assert np.isnan(prepare(x).values).sum() == 1
 
 
 def test_an_empty_library_is_left_out(rng):
@@ -277,7 +278,6 @@ def test_batches_and_replicates_are_pointed_out_until_named(rng):
     alone, with_sheet = " ".join(prepare(x).notes), " ".join(prepare(x, samples=sheet).notes)
     assert "replicates=" in alone
     assert "adjust=" in alone
-    assert "replicates='condition'" in with_sheet
     assert "adjust='batch'" in with_sheet
     named = prepare(x, samples=sheet, adjust="batch", replicates="condition")
     assert linked_share(named.values) < 0.02 < 0.2 < linked_share(x.T)

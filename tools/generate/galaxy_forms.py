@@ -13,7 +13,7 @@ SECTIONS = {
     "advanced": "Advanced",
 }
 FIELD_NAMES = {"directed": "direction"}
-REPEAT_NAMES = {"na": "marks", "adjust": "effects", "where": "conditions"}
+REPEAT_NAMES = {"na": "marks", "adjust": "effects", "where": "conditions", "keep_samples": "kept"}
 
 
 class Branches(NamedTuple):

@@ -14,11 +14,12 @@ import numpy as np
 from localgrn.analysis.contexts.edges import with_correlations
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
-from localgrn.core.errors import InputError, counted
+from localgrn.core.errors import Caution, DataWarning, InputError, counted
 from localgrn.core.method import MethodOptions, MethodRecord
 from localgrn.core.options import FILES, PathLike, options_of
 from localgrn.core.result import Cut, Result
 from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.core.spelling import spell
 from localgrn.core.version import __version__
 from localgrn.engine.checkpoint import Checkpoint
 from localgrn.engine.pearson_test import pearson_q_values
@@ -29,6 +30,7 @@ from localgrn.engine.threads import serial_blas, threads
 from localgrn.kernels.simd import LANES
 from localgrn.methods.base import External
 from localgrn.methods.registry import implementation_of
+from localgrn.prepare.depth_bands import as_scored
 from localgrn.prepare.preparation import prepare
 from localgrn.view.summary import unresolved, what_was_read
 
@@ -80,9 +82,10 @@ def run_method(
                 f"Scoring {plan.n_pairs:,} pairs should take roughly {duration(plan.core_seconds / pool.count)} "
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
-        method = scorer(data, own, options.seed)
+        scored = data if record.compares else as_scored(data)
+        method = scorer(scored, own, options.seed)
         found = Engine(pool, progress, options.client, checkpoint).run(
-            method, record, data, cut, plan, options.seed
+            method, record, scored, cut, plan, options.seed
         )
         result = Result(
             record,
@@ -93,7 +96,7 @@ def run_method(
             notes=tuple(method.notes),
             **found._asdict(),
         )
-        del method
+        del method, scored
         result = with_correlations(result)
         if (contexts := result.contexts) is not None:
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
@@ -101,8 +104,11 @@ def run_method(
         network = cut_result(result, cut, pool.count)
     if progress.shown:
         progress.say(network.summary.partition("\n")[2])
-    elif not cut.keep_all and (message := unresolved(cut, network.selection)):
-        warnings.warn(message, stacklevel=6)
+    cautions: list[str] = [note for note in (*data.notes, *result.notes) if isinstance(note, Caution)]
+    if not cut.keep_all and (message := unresolved(cut, network.selection)):
+        cautions.append(message)
+    for caution in cautions:
+        warnings.warn(spell(caution), DataWarning, stacklevel=6)
     return network
 
 

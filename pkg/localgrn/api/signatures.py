@@ -82,6 +82,7 @@ def baseline(
     min_weight: float | None = 0.0,
     max_links: int | None = 100000,
     where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -170,6 +171,8 @@ def baseline(
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
 
     Returns
     -------
@@ -275,6 +278,7 @@ def dbomm(
     sep: str | None = None,
     decimal: str | None = None,
     where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -341,6 +345,8 @@ def dbomm(
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
 
     Returns
     -------
@@ -444,6 +450,7 @@ def infer(
     decimal: str | None = None,
     direct: bool = True,
     where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -512,6 +519,8 @@ def infer(
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
 
     Returns
     -------
@@ -628,6 +637,7 @@ def regnet(
     sep: str | None = None,
     decimal: str | None = None,
     where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -698,6 +708,8 @@ def regnet(
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
 
     Returns
     -------
@@ -748,6 +760,7 @@ def rewiring(
     sep: str | None = None,
     decimal: str | None = None,
     where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
 
@@ -816,6 +829,8 @@ def rewiring(
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
 
     Returns
     -------

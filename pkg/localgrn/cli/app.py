@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from localgrn.api.network import load
 from localgrn.api.verb import VERBS
 from localgrn.cli.commands import FORCE, VerbCommand, figure_option
 from localgrn.cli.options import PATH, in_galaxy, in_shell, parameter_of
-from localgrn.core.errors import InputError
+from localgrn.core.errors import DataWarning, InputError
 from localgrn.core.options import options_of
 from localgrn.core.spelling import spelling
 from localgrn.core.version import __version__
@@ -25,7 +26,12 @@ INPUT_ERROR_STATUS = 2
 class _App(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Galaxy's tools set this, so that messages name the form's fields.
-        with spelling(in_galaxy if os.environ.get("LOCALGRN_INTERFACE") == "galaxy" else in_shell):
+        with (
+            spelling(in_galaxy if os.environ.get("LOCALGRN_INTERFACE") == "galaxy" else in_shell),
+            warnings.catch_warnings(),
+        ):
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            warnings.simplefilter("always", DataWarning)
             try:
                 return super().invoke(ctx)
             except InputError as error:

@@ -2,6 +2,7 @@
 
 import functools
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from localgrn.api.network import load
 from localgrn.api.verb import Verb
 from localgrn.cli.options import PATH, in_shell_help, is_argument, parameter_of
 from localgrn.cli.printing import show
+from localgrn.core.errors import DataWarning
 from localgrn.core.options import Kind, Option, options_of, sections_of
 from localgrn.core.settings import FIGURE_FORMATS
 from localgrn.io.files import refuse_to_replace_file
@@ -132,7 +134,10 @@ def _infer(verb: Verb, given: dict[str, Any], output: Path, force: bool) -> None
 
     check_folder(output, force)
     try:
-        network = verb.call(given | {"checkpoint": output / CHECKPOINT_FOLDER})
+        with warnings.catch_warnings():
+            if given.get("progress", True):  # The summary has them.
+                warnings.simplefilter("ignore", DataWarning)
+            network = verb.call(given | {"checkpoint": output / CHECKPOINT_FOLDER})
     except KeyboardInterrupt:
         click.echo("\nStopped. The same command goes on from the blocks that were saved.", err=True)
         sys.exit(INTERRUPTED_STATUS)

@@ -55,6 +55,8 @@ class Scaling:
     means: list[float] | None = None
     dispersions: list[float] | None = None
     """These two are each gene's negative binomial, for sparse counts."""
+    logged: bool = False
+    """The values came as logs, so depth is a shift."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Dataset:
     """The transform that was applied; never "auto"."""
     dropped: dict[str, str] = field(default_factory=dict)
     """Each dropped gene, with its reason."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Each sample that the checks left out, with its reason."""
     notes: list[str] = field(default_factory=list)
     """Sentences for the summary: what was done to the data, and what the user should look at."""
     shape_read: tuple[int, int] = (0, 0)
@@ -86,7 +90,9 @@ class Dataset:
     scaling: Scaling | None = None
     noiseless: Floats | None = None
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
-    depth, so only a plain correlation may use them, and `batches` then also holds bands of depth. Not stored."""
+    depth, so only a plain correlation may use them. Not stored."""
+    depths: Floats | None = None
+    """Each sample's depth, where the values may still follow it. Not stored."""
     target_values: Floats | None = None
     """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
     null_model: NullModel | None = None

@@ -36,3 +36,13 @@ def some(names: Iterable[object], most: int = 5) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Caution(str):
+    """A note that bears on a result's validity. It is also raised as a warning, so that it shows in a quiet run."""
+
+    __slots__ = ()
+
+
+class DataWarning(UserWarning):
+    """A caution of a run."""

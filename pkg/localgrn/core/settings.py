@@ -125,6 +125,8 @@ class RunOptions(OptionGroup):
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III", "sex!=M" or
         "age>=60". Several must all be true.
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
     """
 
     regulators: Regulators = None
@@ -151,4 +153,8 @@ class RunOptions(OptionGroup):
     where: Annotated[
         str | Iterable[str] | None,
         Option("Only the samples where", many=True, section="preparing", trailing=True),
+    ] = None
+    keep_samples: Annotated[
+        str | Iterable[str] | None,
+        Option("Sample to keep unchecked", many=True, section="preparing", trailing=True),
     ] = None

@@ -109,11 +109,11 @@ class ShuffledWork(Work):
 
     def __init__(self, real: RealWork, data: Dataset, seed: int) -> None:
         self.method = method = real.method.null_method()
-        assert data.null_model is not None
+        assert method.null_model is not None
         self._keys, self._batches, self._null_model = (
             keys_of(data.genes, seed),
             method.batches,
-            data.null_model,
+            method.null_model,
         )
         gaps = np.isnan(data.views.target)
         self._gaps = gaps if gaps.any() else None

@@ -22,7 +22,7 @@ from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
 _DATA_ARRAYS = ("values", "positions", "batches", "regulators")
-_DATA_FIELDS = ("genes", "samples", "transform", "dropped", "notes", "shape_read", "checksum")
+_DATA_FIELDS = ("genes", "samples", "transform", "dropped", "left_out", "notes", "shape_read", "checksum")
 _RESULT_FIELDS = ("parameters", "versions", "kept_per_gene", "notes")
 RecordFinder = Callable[[str, Mapping[str, Any]], MethodRecord]
 """Takes a method's name and parameters."""
@@ -171,5 +171,6 @@ def run_record(result: Result, cut: Cut, n_edges: int, summary: list[str]) -> di
         "versions": result.versions,
         "input_checksum": data.checksum,
         "dropped": data.dropped,
+        "samples_left_out": data.left_out,
         "summary": summary,
     }

@@ -120,8 +120,8 @@ class Scorer(ABC):
     def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
         self.n_genes, self.n_samples, _, self.complete = data.shape
         self.sources, self.two_views = data.sources, data.views.differ
-        self.batches = data.batches
-        """Shuffles stay within these."""
+        self.batches, self.null_model = data.batches, data.null_model
+        """How its shuffles go."""
         self.pair_seconds = self.cost(data.shape, options).pair_seconds
         self.notes: list[str] = []
         """Sentences for the summary."""

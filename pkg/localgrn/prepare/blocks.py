@@ -1,7 +1,7 @@
 """A dense or sparse matrix seen as blocks of genes in a fixed order, so that no step copies all of it."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,6 +23,8 @@ class View:
     stored: Any
     genes: Ints
     samples: Ints
+    steps: tuple[Callable[[Floats, Ints, Ints], Floats], ...] = ()
+    """What each block goes through, with its stored rows and columns."""
 
     @staticmethod
     def of(values: Any) -> "View":
@@ -37,6 +39,9 @@ class View:
     def of_samples(self, chosen: Any) -> "View":
         return replace(self, samples=self.samples[chosen])
 
+    def through(self, step: Callable[[Floats, Ints, Ints], Floats]) -> "View":
+        return replace(self, steps=(*self.steps, step))
+
     def thinned(self, most_values: int) -> "View":
         """Take evenly spaced genes."""
         return self.of_genes(slice(None, None, -(-len(self.genes) * len(self.samples) // most_values) or 1))
@@ -47,7 +52,10 @@ class View:
             part = self.stored[self.genes[rows]]
             part = part.toarray() if is_sparse(part) else part
             # Adding zero turns -0.0 into 0.0.
-            yield rows, np.add(part.take(self.samples, axis=1), 0.0, dtype=float, order="C")
+            block = np.add(part.take(self.samples, axis=1), 0.0, dtype=float, order="C")
+            for each in self.steps:
+                block = each(block, self.genes[rows], self.samples)
+            yield rows, block
 
     def dense(self) -> Floats:
         values = np.empty((len(self.genes), len(self.samples)))
@@ -72,6 +80,13 @@ class Survey:
     filled: Ints
     """For each sample, the values that are no gaps."""
     checksum: bytes
+
+    def of_genes(self, chosen: Any) -> "Survey":
+        """What it says of the samples stays that of all genes."""
+        return replace(
+            self,
+            **{name: getattr(self, name)[chosen] for name in ("low", "high", "mean", "observed", "nonzero")},
+        )
 
 
 def survey(view: View) -> Survey:

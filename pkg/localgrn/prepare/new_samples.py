@@ -12,6 +12,7 @@ from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression.reading import read_matrix
 from localgrn.prepare.blocks import View
 from localgrn.prepare.depth import FEWEST_GENES
+from localgrn.prepare.recovery import recover_counts
 from localgrn.prepare.residuals import quantile_residuals
 from localgrn.prepare.transforms import rank_normal
 
@@ -31,6 +32,8 @@ class NewSamples:
             View.of(matrix.values),
             pd.Index(matrix.genes).get_indexer(pd.Index(data.genes)),
         )
+        if data.scaling and not data.scaling.logged and (recovered := recover_counts(self._view)):
+            self._view = recovered.view
         present = np.flatnonzero(self._rows >= 0)
         if not len(present):
             raise InputError(
@@ -43,7 +46,9 @@ class NewSamples:
         genes = present[:: -(-len(present) * len(self.ids) // 2_000_000)].tolist()
         raw, distance = self._read(genes), self._distance(genes)
         self._sizes: Floats = np.ones(len(self.ids))
-        if data.scaling and not (raw < 0).any() and (data.is_randomised or distance > 1):
+        if data.scaling and data.scaling.logged:
+            self._scaling, self._sizes = data.scaling, np.exp2(self._shifts(genes, raw))
+        elif data.scaling and not (raw < 0).any() and (data.is_randomised or distance > 1):
             self._scaling = data.scaling
             if data.scaling.by_depth:
                 self._sizes = self._depths(present.tolist())
@@ -73,6 +78,10 @@ class NewSamples:
             known, axis=1, keepdims=True
         )
         return float(np.median(off[~np.isnan(off)])) if not np.isnan(off).all() else 0.0
+
+    def _shifts(self, genes: list[int], raw: Floats) -> Floats:
+        off = pd.DataFrame(raw - np.nanmean(self._data.values[genes], axis=1, keepdims=True))
+        return off.median().fillna(0).to_numpy() * (len(genes) >= FEWEST_GENES)
 
     def _depths(self, genes: list[int]) -> Floats:
         scaling = self._data.scaling
@@ -108,6 +117,8 @@ class NewSamples:
         values, scaling = self._read(genes), self._scaling
         if scaling is None:
             return rank_normal(values) if self._ranked else values
+        if scaling.logged:
+            return values - np.log2(self._sizes)
         if scaling.means is not None:
             means, dispersions = np.array([scaling.means, scaling.dispersions])[:, genes, None]
             return quantile_residuals(values, self._sizes, means, dispersions, (), None)

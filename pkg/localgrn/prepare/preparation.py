@@ -12,7 +12,7 @@ import pandas as pd
 from localgrn.core import limits
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
-from localgrn.core.errors import InputError, some
+from localgrn.core.errors import Caution, InputError, some
 from localgrn.core.groups import find_title
 from localgrn.core.limits import FEWEST_SAMPLES
 from localgrn.core.settings import ReadingOptions, RunOptions
@@ -24,15 +24,16 @@ from localgrn.io.sample_sheets import match_sheet
 from localgrn.io.tables import names
 from localgrn.prepare.blocks import Survey, View, content_ranks, survey
 from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates, stray_words
-from localgrn.prepare.nulls import shuffle_within_batches
+from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.recognition import ValueKind
+from localgrn.prepare.replication import replicate_sets
 from localgrn.prepare.residuals import excess_variance
+from localgrn.prepare.screening import Screened, leaving_out, note_on, read_values, without_faulty_samples
 from localgrn.prepare.structure import describe_structure
 from localgrn.prepare.subset import chosen_samples
 from localgrn.prepare.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
 
 _LARGEST_VALUE = 1e100
-_FEWEST_IN_BAND, _MOST_BANDS = 20, 50
 
 
 def prepare(
@@ -54,7 +55,7 @@ def prepare(
     matrix = read_matrix(x, reading, regulators, options.samples)
     if not matrix.genes:
         raise InputError(f"{matrix.name} has no genes. Check the step that made it.")
-    _check_sample_count(matrix, len(matrix.samples))
+    _check_sample_count(matrix, len(matrix.samples), {})
     notes = list(matrix.notes)
     sources = _listed(regulators, matrix, "regulators", notes)
     panel = _listed(options.genes, matrix, "genes asked for", notes)
@@ -77,14 +78,19 @@ def prepare(
     seen = survey(view)
     _check_values(matrix, view, seen)
     checksum = _checksum(ids, [matrix.samples[i] for i in view.samples], seen)
-    kind = choose_kind(transform, view, seen, ids)
-    empty = (seen.filled == 0) if kind is ValueKind.OTHER else (seen.totals == 0)
-    if empty.any():
-        notes.append(f"Left out the empty samples {some(matrix.samples[i] for i in view.samples[empty])}.")
-        view = view.of_samples(~empty)
-        _check_sample_count(matrix, len(view.samples))
-        seen = survey(view)
-    steps = _Steps(fit_transform(transform, kind, view, seen), options.seed)
+    screened = read_values(view, seen) if transform == "auto" else Screened(view, seen, {}, [])
+    if not keep_order:
+        screened = without_faulty_samples(screened, matrix.samples, options.keep_samples)
+    _check_sample_count(matrix, len(screened.view.samples), screened.left_out)
+    kind = choose_kind("counts" if screened.is_counts else transform, screened.view, screened.seen, ids)
+    empty = (screened.seen.filled == 0) if kind is ValueKind.OTHER else (screened.seen.totals == 0)
+    reason = "no values" if kind is ValueKind.OTHER else "no reads"
+    screened = leaving_out(screened, matrix.samples, dict.fromkeys(np.flatnonzero(empty).tolist(), reason))
+    view, seen = screened.view, screened.seen
+    _check_sample_count(matrix, len(view.samples), screened.left_out)
+    notes += screened.notes + note_on(screened.left_out)
+    depths = None if screened.depths is None else screened.depths[view.samples]
+    steps = _Steps(fit_transform(transform, kind, view, seen, ids, depths), options.seed)
     notes += steps.transform.notes
 
     sample_ids, positions = [matrix.samples[i] for i in view.samples], view.samples
@@ -112,20 +118,23 @@ def prepare(
         )
     limits.check_shape(matrix.name, len(choice.kept), len(sample_ids))
     n_sources = len(choice.kept) if sources is None else len(sources.intersection(choice.ids()))
-    complete = (
-        bool((seen.observed[choice.kept] == len(view.samples)).all()) and not steps.transform.zeros_are_gaps
-    )
+    complete = bool((seen.observed[choice.kept] == len(view.samples)).all())
     admit(Shape(len(choice.kept), len(sample_ids), max(n_sources, 1), complete))
     values = steps.run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
     if steps.adjustment or steps.replicates:
         values = choice.drop_flattened(values)
     choice.check_enough(matrix.name)
-    notes += describe_structure(values, sheet, adjusted + averaged, bool(averaged))
+    notes += describe_structure(values, sheet, adjusted + averaged)
 
     expected = None
     if noiseless and steps.transform.kind is ValueKind.SPARSE_COUNTS and not (averaged or keep_order):
         expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
-        batches = _in_depth_bands(batches, steps.transform.sizes)
+    twins = None if averaged or keep_order else replicate_sets(values)
+    if twins is not None:
+        notes.append(
+            f"{np.mean(np.bincount(twins)[twins] > 1):.0%} of the samples have a close twin, as replicates do, so the "
+            "shuffles keep twins together. To average them instead, name them with `samples=` and `replicates=`."
+        )
 
     in_order = np.argsort(view.genes[choice.kept]) if keep_order else np.arange(len(choice.kept))
     data = Dataset(
@@ -137,24 +146,17 @@ def prepare(
         sheet=sheet,
         transform=steps.transform.name,
         dropped=dict(sorted(choice.dropped.items())),
+        left_out=screened.left_out,
         notes=notes,
         shape_read=shape_read,
         checksum=checksum,
         scaling=steps.transform.scaling([ids[gene] for gene in choice.kept[in_order]]),
         noiseless=expected,
-        null_model=shuffle_within_batches,
+        depths=None if averaged or keep_order else steps.transform.depths,
+        null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
     )
     data = _in_input_order(data, in_order) if keep_order else data
     return data if sources is None else _with_regulators(data, sources)
-
-
-def _in_depth_bands(batches: Ints, sizes: Floats) -> Ints:
-    """Cut each batch into groups of samples with about the same depth."""
-    grouped = pd.Series(sizes).groupby(batches)
-    members = grouped.transform("size").to_numpy()
-    bands = np.clip(members // _FEWEST_IN_BAND, 1, _MOST_BANDS)
-    places = grouped.rank(method="first").to_numpy(np.int64) - 1
-    return np.asarray(pd.factorize(batches * _MOST_BANDS + places * bands // members)[0])
 
 
 @dataclass
@@ -243,7 +245,12 @@ class _Choice:
             )
 
 
-def _check_sample_count(matrix: Matrix, count: int) -> None:
+def _check_sample_count(matrix: Matrix, count: int, left_out: dict[str, str]) -> None:
+    if count < FEWEST_SAMPLES and left_out:
+        raise InputError(
+            f"{matrix.name} has too few samples: {count}, where a network needs {FEWEST_SAMPLES}. "
+            f"{note_on(left_out)[0]}"
+        )
     if count < FEWEST_SAMPLES:
         raise InputError(
             f"{matrix.name} has too few samples: {count}, where a network needs at least {FEWEST_SAMPLES}, "
@@ -322,5 +329,5 @@ def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
         raise InputError(
             f"All the regulators were dropped: {some(lost)}. Choose regulators that vary in these data."
         )
-    notes = [f"Regulators that were dropped: {some(lost)}."] if lost else []
+    notes = [Caution(f"Regulators that were dropped: {some(lost)}.")] if lost else []
     return replace(data, regulators=rows, notes=data.notes + notes)

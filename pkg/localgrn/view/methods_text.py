@@ -34,6 +34,10 @@ def methods_text(
         sentences.append(f"{method.origin}{cite(*method.papers)}.")
     if data.transform != "none":
         sentences.append(f"Values were first given the “{data.transform}” transform.")
+    if data.left_out:
+        sentences.append(
+            f"Checks for empty, failed, copied or rescaled samples left out {len(data.left_out):,}."
+        )
     if where := parameters.get("where"):
         sentences.append(
             f"Only the samples where {where if isinstance(where, str) else ' and '.join(where)} were used."

@@ -112,6 +112,7 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
         "compares": result.method.compares,
         "summary": summary.split("\n")[: MOST_LISTED // 10],
         "dropped": dropped[:20],
+        "left_out": list(data.left_out.items())[:MOST_LISTED],
         "settings": result.parameters | result.versions | {"input checksum": data.checksum},
     }
 

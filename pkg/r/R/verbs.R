@@ -10,7 +10,7 @@ sheet_arguments <- c("samples")
 edge_arguments <- c("network", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
-repeated_arguments <- c("adjust", "na", "pattern", "where")
+repeated_arguments <- c("adjust", "keep_samples", "na", "pattern", "where")
 
 #' Draw a model tree, with the leading terms of each leaf's model
 #'
@@ -266,6 +266,7 @@ model_tree <- function(network, gene) {
 #' @param max_links GENIE3: Keep at most this many links.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -279,7 +280,7 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
                      criterion = "BIC", n_penalties = 100, clustering = FALSE, alpha1 = 0.5,
                      alpha2 = 0.05, estimator = "ls", max_components = 9, n_trees = 1000,
                      tree_method = "RF", split_genes = "sqrt", min_weight = 0, max_links = 100000,
-                     where = NULL) {
+                     where = NULL, keep_samples = NULL) {
   call_verb("baseline", supplied())
 }
 
@@ -357,6 +358,7 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #'   recognised. One of `"."`, `","`.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @references Zhang Q, Fan X, Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene
 #'   dependency measurement. PLoS ONE 7(7):e40918. doi:10.1371/journal.pone.0040918
 #' @export
@@ -364,7 +366,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
                   keep_all = FALSE, transform = "auto", samples = NULL, adjust = NULL, replicates = NULL,
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
-                  sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, where = NULL) {
+                  sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, where = NULL,
+                  keep_samples = NULL) {
   call_verb("dbomm", supplied())
 }
 
@@ -471,6 +474,7 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #'   once. Otherwise list every dependence, in both directions.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -481,7 +485,7 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, direct = TRUE,
-                  where = NULL) {
+                  where = NULL, keep_samples = NULL) {
   call_verb("infer", supplied())
 }
 
@@ -622,6 +626,7 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #'   recognised. One of `"."`, `","`.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517
 #' @export
@@ -630,7 +635,7 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
                    replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                    checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                    duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                   where = NULL) {
+                   where = NULL, keep_samples = NULL) {
   call_verb("regnet", supplied())
 }
 
@@ -684,13 +689,14 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #'   recognised. One of `"."`, `","`.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @export
 rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per_gene = 50,
                      keep_all = FALSE, transform = "auto", samples = NULL, adjust = NULL,
                      replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                      checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                      duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                     where = NULL) {
+                     where = NULL, keep_samples = NULL) {
   call_verb("rewiring", supplied())
 }
 

@@ -43,7 +43,8 @@ baseline(
   split_genes = "sqrt",
   min_weight = 0,
   max_links = 1e+05,
-  where = NULL
+  where = NULL,
+  keep_samples = NULL
 )
 }
 \arguments{
@@ -141,6 +142,8 @@ recognised. One of \code{"."}, \code{","}.}
 
 \item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
+
+\item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
 }
 \value{
 A \link{localgrn_network}.

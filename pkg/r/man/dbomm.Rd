@@ -31,7 +31,8 @@ dbomm(
   na = NULL,
   sep = NULL,
   decimal = NULL,
-  where = NULL
+  where = NULL,
+  keep_samples = NULL
 )
 }
 \arguments{
@@ -105,6 +106,8 @@ recognised. One of \code{"."}, \code{","}.}
 
 \item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
+
+\item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
 }
 \value{
 A \link{localgrn_network}.

@@ -31,7 +31,8 @@ infer(
   sep = NULL,
   decimal = NULL,
   direct = TRUE,
-  where = NULL
+  where = NULL,
+  keep_samples = NULL
 )
 }
 \arguments{
@@ -105,6 +106,8 @@ once. Otherwise list every dependence, in both directions.}
 
 \item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
+
+\item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
 }
 \value{
 A \link{localgrn_network}.

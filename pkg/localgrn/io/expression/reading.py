@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core import limits
-from localgrn.core.errors import InputError, some
+from localgrn.core.errors import Caution, InputError, some
 from localgrn.core.options import PathLike
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression import h5ad
@@ -53,8 +53,10 @@ def read_matrix(source: Any, reading: ReadingOptions, regulators: Any = None, sa
     number_repeated_samples(matrix)
     if mangled := [gene for gene in matrix.genes if names.is_mangled(gene)]:
         matrix.notes.append(
-            f"A spreadsheet seems to have turned gene ids into dates or numbers: {some(mangled)}. "
-            "They are kept as they stand; restore them from the original file."
+            Caution(
+                f"A spreadsheet seems to have turned gene ids into dates or numbers: {some(mangled)}. "
+                "They are kept as they stand; restore them from the original file."
+            )
         )
     matrix.notes = list(dict.fromkeys(matrix.notes))
     return matrix

@@ -20,6 +20,7 @@ from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Tile
 from localgrn.methods.rewiring.changes import changes
 from localgrn.methods.rewiring.record import RewiringOptions
 from localgrn.prepare.comparison import SMALLEST_GROUP, ComparedGroups, compared_groups
+from localgrn.prepare.nulls import shuffle_within_batches
 from localgrn.prepare.replication import independent_share
 
 LEAST_CHANGE = 0.2
@@ -73,6 +74,7 @@ class Rewiring(Method):
         super().__init__(data, options)
         self._values, self.groups = data.values, compared_groups(data.sheet, options.by, options.reference)
         self.notes, self.batches = self.groups.notes, _strata(self.groups, data.batches)
+        self.null_model = shuffle_within_batches
         codes, amounts = self.groups.codes, self.groups.amounts
         evened = np.zeros(data.values.shape, np.float32)
         for group in range(len(self.groups.names)):

@@ -11,3 +11,9 @@ planted <- withr::with_seed(1, {
   sheet <- data.frame(drug = factor(ifelse(treated, "yes", "no")), row.names = colnames(values))
   list(x = values, sheet = sheet)
 })
+
+# Here A is alike in both groups, so no one curve explains B.
+switched <- within(planted, {
+  x["A", ] <- x["A", ] + ifelse(sheet$drug == "yes", 0, 6)
+  x["B", ] <- x["B", ] + ifelse(sheet$drug == "yes", 0, 12)
+})

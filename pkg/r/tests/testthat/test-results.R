@@ -30,12 +30,12 @@ test_that("cuts use the stored scores, and may leave nothing", {
 })
 
 test_that("an explanation finds the planted condition", {
-  found <- dbomm(planted$x, samples = planted$sheet, progress = FALSE)
+  found <- dbomm(switched$x, samples = switched$sheet, progress = FALSE)
   why <- explain(found, "A", "B")
   expect_identical(why$pattern, "local")
-  expect_identical(names(why$membership), colnames(planted$x))
+  expect_identical(names(why$membership), colnames(switched$x))
   holds <- why$contexts$sign[why$membership] == 1
-  expect_gt(mean(holds == (planted$sheet$drug == "yes")), 0.95)
+  expect_gt(mean(holds == (switched$sheet$drug == "yes")), 0.95)
   expect_output(print(why), "drug")
   expect_equal(predict(why, c(new = 6), given = "A"), c(new = 12), tolerance = 0.05)
   expect_true("yes" %in% edge_conditions(found)$value)
@@ -45,18 +45,26 @@ test_that("an explanation finds the planted condition", {
 })
 
 test_that("groups are compared, described and assigned", {
-  rewired <- rewiring(planted$x, by = "drug", samples = planted$sheet, progress = FALSE)
+  rewired <- rewiring(switched$x, by = "drug", samples = switched$sheet, progress = FALSE)
   expect_identical(rewired$edges[1, c("source", "target", "change")], data.frame(
     source = "A", target = "B", change = "gained"
   ))
   expect_setequal(rewired_regulators(rewired)$regulator[1:2], c("A", "B"))
-  found <- dbomm(planted$x, samples = planted$sheet, progress = FALSE)
+  found <- dbomm(switched$x, samples = switched$sheet, progress = FALSE)
   expect_match(sample_groupings(found)$grouping[1], "^drug = ")
-  placed <- assign_samples(found, "A", "B", planted$x, samples = planted$sheet)
-  expect_identical(placed$rule, paste("in drug =", planted$sheet$drug))
-  treated <- dbomm(planted$x, samples = planted$sheet, where = "drug=yes", progress = FALSE)
-  expect_equal(treated$info$n_samples, sum(planted$sheet$drug == "yes"))
+  placed <- assign_samples(found, "A", "B", switched$x, samples = switched$sheet)
+  expect_identical(placed$rule, paste("in drug =", switched$sheet$drug))
+  treated <- dbomm(switched$x, samples = switched$sheet, where = "drug=yes", progress = FALSE)
+  expect_equal(treated$info$n_samples, sum(switched$sheet$drug == "yes"))
   expect_input_error(explain(found, "A", "B", colour_by = "absent"), "colour_by")
+})
+
+test_that("a sample that is left out is a warning", {
+  x <- simulate_expression(60, 60)$expression
+  x[, 1] <- 0
+  expect_warning(left <- dbomm(x, progress = FALSE), "Left out 1 sample: S01")
+  expect_named(left$info$samples_left_out, "S01")
+  expect_equal(dbomm(x, keep_samples = "S01", progress = FALSE)$info$n_samples, 60)
 })
 
 test_that("a tree predicts its gene", {

@@ -4,7 +4,9 @@ twins <- c(
   compare_networks = "compare", simulate_expression = "simulate", load_network = "load",
   cut.localgrn_network = "Network.cut", plot.localgrn_network = "Network.plot", explain = "Network.explain",
   edge_conditions = "Network.conditions", model_tree = "Network.tree", write_report = "Network.report",
-  score_matrix = "Network.score_matrix", export_network = "Network.export", save_network = "Network.save"
+  score_matrix = "Network.score_matrix", export_network = "Network.export", save_network = "Network.save",
+  rewiring = "rewiring", rewired_regulators = "Network.rewired_regulators", assign_samples = "Network.assign",
+  sample_groupings = "Network.groupings"
 )
 
 python <- reticulate::py_run_string(local = TRUE, "

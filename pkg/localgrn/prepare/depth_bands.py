@@ -1,0 +1,48 @@
+"""Compares single cells only with others of about their depth."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset
+from localgrn.core.groups import Groups
+
+_FEWEST_SHUFFLED, _FEWEST_EVENED, _MOST_BANDS = 10, 50, 100
+
+
+def in_depth_bands(batches: Ints, depths: Floats, fewest: int = _FEWEST_SHUFFLED) -> Ints:
+    """Cut each batch into groups of samples with about the same depth."""
+    grouped = pd.Series(depths).groupby(batches)
+    members = grouped.transform("size").to_numpy()
+    bands = np.clip(members // fewest, 1, _MOST_BANDS)
+    places = grouped.rank(method="first").to_numpy(np.int64) - 1
+    return np.asarray(pd.factorize(batches * _MOST_BANDS + places * bands // members)[0])
+
+
+def as_scored(data: Dataset) -> Dataset:
+    """What a method scores and shuffles.
+
+    A gene may follow depth more than counting explains, as the marker of a large cell type does. Its residuals are
+    therefore ranked within bands of depth, so that it shares nothing with the other such genes for that reason alone.
+    """
+    if data.depths is None:
+        return data
+    if not data.is_randomised:
+        return replace(data, batches=in_depth_bands(data.batches, data.depths))
+    from localgrn.kernels.ranks import normal_scores, rank
+
+    bands = Groups(in_depth_bands(data.batches, data.depths, _FEWEST_EVENED))
+    if len(bands) == 1:
+        return data
+    values = np.empty(data.values.shape)
+    for members in bands.members():
+        band = np.ascontiguousarray(data.values[:, members])
+        values[:, members] = np.where(
+            np.isnan(band),
+            np.nan,
+            normal_scores(rank(np.where(np.isnan(band).all(axis=1, keepdims=True), 0, band))),
+        )
+    noiseless = None if data.noiseless is None else bands.centred(data.noiseless)
+    return replace(data, values=values, noiseless=noiseless, batches=bands.codes)

@@ -1,0 +1,162 @@
+"""Finds the samples that are plainly technical. A rare state keeps the spread of values that the others have."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.prepare.blocks import Survey, View, content_ranks
+from localgrn.prepare.recognition import is_mostly_floored
+
+FEWEST_GENES = 20
+_MOST_GENES, _MOST_VALUES, _MOST_COMPARED = 2000, 2_000_000, 3000
+_FAILED_SHARE = 0.05
+_FAR = 6.0
+"""In robust standard deviations among the samples."""
+_MOST_ODD = 0.3
+"""More odd samples than this share are a second kind, not faults."""
+_SAME = 0.005
+"""A copy is nearer than this share of the usual squared distance between samples."""
+
+
+def _deviations(values: Floats, least: float) -> tuple[Floats, float]:
+    """From the median, and their robust standard deviation."""
+    off = values - np.median(values)
+    return off, max(1.4826 * float(np.median(np.abs(off))), least)
+
+
+def _medians(values: Floats, axis: Literal[0, 1]) -> Floats:
+    return pd.DataFrame(values).median(axis=axis).to_numpy(float)
+
+
+def faulty_samples(view: View, seen: Survey, ids: list[str]) -> dict[int, str]:
+    """The reason for each, by its place in the view."""
+    faults = dict.fromkeys(np.flatnonzero(seen.filled == 0).tolist(), "no values")
+    varying = view.of_genes(seen.high > seen.low)
+    if len(varying.genes) and len(faults) < len(view.samples):
+        values = varying.thinned(min(_MOST_VALUES, _MOST_GENES * len(view.samples))).dense()
+        is_linear = _is_linear(values)
+        # Single cells differ too much in depth, and have too few reads, for any to be judged by the others.
+        if len(varying.genes) >= FEWEST_GENES and not is_mostly_floored(values):
+            faults = (_shallow(seen.totals) if is_linear else {}) | faults
+            left = np.setdiff1d(np.arange(len(view.samples)), list(faults))
+            odd = _unlike(_logged(values[:, left]) if is_linear else values[:, left], is_linear)
+            faults |= {int(left[place]): reason for place, reason in odd.items()}
+        left = np.setdiff1d(np.arange(len(view.samples)), list(faults))
+        copies = _copies(view.of_samples(left), _logged(values[:, left]) if is_linear else values[:, left])
+        faults |= {int(left[copy]): f"a copy of {ids[left[first]]}" for copy, first in copies.items()}
+    return dict(sorted(faults.items()))
+
+
+def _is_linear(values: Floats) -> bool:
+    """Whether most samples hold counts or intensities, not logs."""
+    middles, tops = np.quantile(np.nan_to_num(values[:, :: values.shape[1] // 200 + 1]), [0.5, 0.99], axis=0)
+    positive = values[values > 0]
+    is_wide = np.median(tops) > 30 and (
+        np.median(tops) > 3 * np.median(middles) or np.mean(positive % 1 == 0) > 0.9
+    )
+    return bool(is_wide and np.mean(values < 0) < 0.01)
+
+
+def _logged(values: Floats) -> Floats:
+    positive = values[values > 0]
+    return np.asarray(np.log2(np.maximum(values, 0) + (np.quantile(positive, 0.02) if len(positive) else 1)))
+
+
+def _shallow(totals: Floats) -> dict[int, str]:
+    usual = np.median(totals)
+    if not usual > 0:
+        return {}
+    off, spread = _deviations(np.log(np.maximum(totals / usual, 1e-30)), 0.1)
+    failed = np.flatnonzero((totals < _FAILED_SHARE * usual) & (off < -3.5 * spread))
+    return {
+        int(place): f"failed, with {totals[place] / usual:.2%} of the usual total"
+        if totals[place]
+        else "no reads"
+        for place in failed
+    }
+
+
+def _unlike(values: Floats, is_linear: bool) -> dict[int, str]:
+    """Samples whose values, taken together, lie elsewhere than the others' do, or ignore the genes' usual levels."""
+    profile = _medians(values, 1)
+    values, profile = values[~np.isnan(profile)], profile[~np.isnan(profile)]
+    off = values - profile[:, None]
+    noise = 1.4826 * float(np.nanmedian(np.abs(off))) if len(values) else 0.0
+    if len(values) < FEWEST_GENES or not noise > 0:
+        return {}
+    filled = np.where(np.isnan(values), profile[:, None], values)
+    filled /= np.median(np.abs(filled)) or 1
+    low, high = np.quantile(filled, [0.1, 0.9], axis=0)
+    widths, width_spread = _deviations(np.log(np.maximum(high - low, 1e-12)), 0.02)
+    shifts, shift_spread = _deviations(np.nan_to_num(_medians(off, 0)), 1e-12)
+    one_way = np.abs(np.nansum(np.sign(off), axis=0)) >= 0.9 * (~np.isnan(off)).sum(axis=0)
+    # Without usual levels, as in ratios or z-scores, a strong response alone widens a sample.
+    has_profile = np.std(profile) > noise
+    centred, usual = filled - filled.mean(axis=0), profile - profile.mean()
+    likeness = usual @ centred / np.maximum(np.linalg.norm(usual) * np.linalg.norm(centred, axis=0), 1e-300)
+    lack, likeness_spread = _deviations(likeness, 0.01)
+    is_far = np.nan_to_num(_medians(np.abs(off), 0)) > noise
+    is_unrelated = (
+        (np.abs(likeness) < 4 / np.sqrt(len(values)))
+        & (lack < -_FAR * likeness_spread)
+        & (np.median(likeness) > 0.6)
+    )
+    is_unrelated &= (np.abs(widths) < np.log(1.5)) & (len(values) >= 2 * FEWEST_GENES)
+    for place in np.flatnonzero(is_unrelated).tolist():  # A state as remote as a spore's has others like it.
+        with np.errstate(invalid="ignore"):
+            alike = (
+                centred[:, place]
+                @ centred
+                / np.linalg.norm(centred, axis=0)
+                / np.linalg.norm(centred[:, place])
+            )
+        is_unrelated[place] = np.count_nonzero(alike > 0.6) < 2
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(filled, axis=0), axis=0), axis=0)
+    tests: dict[str, Bools] = {
+        "the same value for nearly all genes": (high == low)
+        & (has_profile | (np.abs(shifts) > 3 * noise))
+        & is_far,
+        "on another scale than the others": (
+            np.abs(widths) > max(_FAR * width_spread, np.log(2.5 if has_profile else 10))
+        )
+        & is_far,
+        "far {} the others in nearly all genes": (np.abs(shifts) > max(_FAR * shift_spread, 3 * noise))
+        & one_way
+        & (not is_linear),
+        "failed, with few distinct values": (distinct < 0.5 * np.median(distinct)) & is_far & (not is_linear),
+        "unrelated to the genes' usual levels": is_unrelated & is_far,
+    }
+    faults: dict[int, str] = {}
+    for reason, odd in tests.items():
+        for place in np.flatnonzero(odd).tolist():
+            faults.setdefault(place, reason.format("below" if shifts[place] < 0 else "above"))
+    return faults if len(faults) <= _MOST_ODD * values.shape[1] else {}
+
+
+def _copies(view: View, values: Floats) -> dict[int, int]:
+    """Each copy with its first. Few genes, or few distinct values, can agree by chance."""
+    n_samples, ranks = len(view.samples), content_ranks(view)
+    _, firsts, places = np.unique(ranks, return_index=True, return_inverse=True)
+    twins: Ints = firsts[places]
+    if len(values) >= FEWEST_GENES and n_samples <= _MOST_COMPARED:
+        levels = values[:: len(values) // 300 + 1]
+        levels = np.nan_to_num(levels - np.nanmean(levels, axis=1, keepdims=True))
+        levels = (levels / np.maximum(levels.std(axis=1, keepdims=True), 1e-12)).astype(np.float32)
+        lengths = np.square(levels).sum(axis=0)
+        distances = lengths + lengths[:, None] - 2 * levels.T @ levels
+        # Tight clusters are no copies, so the yardstick is a near neighbour.
+        yardsticks = np.partition(distances, beyond := min(8, n_samples - 1), axis=1)[:, beyond]
+        twins = np.minimum(
+            twins,
+            np.argmax((distances < _SAME * yardsticks[:, None]) | np.eye(n_samples, dtype=np.bool_), axis=1),
+        )
+    copies = {}
+    for copy in np.flatnonzero(twins < np.arange(n_samples)).tolist():
+        shares = np.maximum((values == values[:, [copy]]).mean(axis=1), 1 / n_samples)[
+            ~np.isnan(values[:, copy])
+        ]
+        if -np.log(shares).sum() > 2 * np.log(n_samples) + 20:
+            copies[copy] = int(twins[copy])
+    return copies
