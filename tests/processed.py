@@ -75,6 +75,11 @@ ARTEFACTS |= {
     f"{name}, {count} genes": _cells(form, count) for name, form in CELL_FORMS.items() for count in (40, 150)
 }
 ARTEFACTS |= {
+    "scaled voom": _bulk(lambda counts: scaled(BULK_FORMS["voom"](counts))),
+    "scaled log2(count + 1)": _bulk(lambda counts: scaled(np.log2(counts + 1))),
+    "squeezed arrays": lambda rng, size: (
+        5 + (_arrays(rng, size) - 5) * np.where(np.arange(40 * size) < 3, 0.6, 1)[:, None]
+    ),
     "a bulk panel of 30": lambda rng, size: reads(rng, 300 * size, 30, (50, 3000)),
     "a bulk panel of 10": lambda rng, size: reads(rng, 100 * size, 10, (50, 3000)),
     "raw cells, 12 genes": _cells(CELL_FORMS["raw cells"], 12),

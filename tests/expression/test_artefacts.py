@@ -66,6 +66,13 @@ def test_a_bad_sample_is_named_and_leaves_no_trace(fault, reason):
         assert ("bad" in prepare(x, keep_samples=kept).samples) == (reason != "no values")
 
 
+def test_a_sheet_without_ids_still_fits_once_a_sample_is_left_out():
+    x, sheet = MADE.expression.reset_index(drop=True), MADE.samples.reset_index(drop=True)
+    x.iloc[3] = 0
+    network = lg.dbomm(x, samples=sheet, progress=False)
+    pd.testing.assert_frame_equal(network._sheet(sheet), network.data.sheet, check_dtype=False)
+
+
 def test_rare_states_stay(rng):
     logs = rng.normal(0, 0.3, (80, 400)) + rng.uniform(3, 12, 400)
     logs[0] += rng.normal(0, 2, 400)  # Another tissue.

@@ -34,12 +34,12 @@ def recognise(view: View, seen: Survey) -> ValueKind:
     whole = np.mean(positive == np.rint(positive))
     totals = seen.totals[seen.totals > 0]
     scaled = np.ptp(totals) < 1e-3 * totals.max() and len(view.genes) >= 20
-    if whole == 1 and _varies_like_counts(values):
+    if whole == 1 and varies_like_counts(values):
         return count_kind(seen)
     typical, top = np.quantile(positive, [0.5, 0.99])
     skewed = top > _STRONG_SKEW * typical and (np.nanmax(seen.high) > _HIGHEST_LOG or scaled)
     # Estimated counts are whole wherever no read was shared between genes.
-    if 0.25 < whole < 1 and not scaled and (skewed or (whole > 0.6 and _varies_like_counts(values))):
+    if 0.25 < whole < 1 and not scaled and (skewed or (whole > 0.6 and varies_like_counts(values))):
         return count_kind(seen)
     return ValueKind.SKEWED if skewed or (scaled and abs(totals.max() / 1e6 - 1) < 0.01) else ValueKind.OTHER
 
@@ -51,7 +51,7 @@ def count_kind(seen: Survey) -> ValueKind:
     return ValueKind.BULK_COUNTS if well_measured.sum() > 0.3 * detected.sum() else ValueKind.SPARSE_COUNTS
 
 
-def _varies_like_counts(values: Floats) -> bool:
+def varies_like_counts(values: Floats) -> bool:
     """Counts vary at least as a Poisson does, and more at higher levels. Rounded logs and grades do not."""
     mean, variance = np.nanmean(values, axis=1), np.nanvar(values, axis=1, ddof=1)
     if np.median(variance / mean) < 0.8:

@@ -136,13 +136,17 @@ def _fitted(view: View, base: float | None) -> _Decoder:
     return _Decoder(base, stored_floors, stored_units)
 
 
-def _spike(ratios: Floats) -> float:
-    """The value that many ratios share, or NaN."""
+def commonest_ratio(ratios: Floats) -> tuple[float, float]:
+    """The positive value that most ratios share within a thousandth, or NaN, and their share."""
     logs = np.sort(np.log(ratios[np.isfinite(ratios) & (ratios > 0)]))
     counts = np.searchsorted(logs, logs + 1e-3) - np.arange(len(logs))
     if not len(logs) or counts.max() < max(4, 0.02 * len(logs)):
-        return np.nan
-    return float(np.exp(logs[np.argmax(counts) + counts.max() // 2]))
+        return np.nan, 0.0
+    return float(np.exp(logs[np.argmax(counts) + counts.max() // 2])), counts.max() / len(ratios)
+
+
+def _spike(ratios: Floats) -> float:
+    return commonest_ratio(ratios)[0]
 
 
 @dataclass(frozen=True)

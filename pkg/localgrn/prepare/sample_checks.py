@@ -7,9 +7,9 @@ import pandas as pd
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.prepare.blocks import Survey, View, content_ranks
-from localgrn.prepare.recognition import is_mostly_floored
+from localgrn.prepare.recognition import is_mostly_floored, varies_like_counts
 
-FEWEST_GENES = 20
+FEWEST_GENES, _FEWEST_SAMPLES = 20, 10
 _MOST_GENES, _MOST_VALUES, _MOST_COMPARED = 2000, 2_000_000, 3000
 _FAILED_SHARE = 0.05
 _FAR = 6.0
@@ -53,8 +53,9 @@ def _is_linear(values: Floats) -> bool:
     """Whether most samples hold counts or intensities, not logs."""
     middles, tops = np.quantile(np.nan_to_num(values[:, :: values.shape[1] // 200 + 1]), [0.5, 0.99], axis=0)
     positive = values[values > 0]
+    are_counts = np.mean(positive % 1 == 0) > 0.9 if len(positive) else False
     is_wide = np.median(tops) > 30 and (
-        np.median(tops) > 3 * np.median(middles) or np.mean(positive % 1 == 0) > 0.9
+        np.median(tops) > 3 * np.median(middles) or (are_counts and varies_like_counts(values))
     )
     return bool(is_wide and np.mean(values < 0) < 0.01)
 
@@ -84,7 +85,7 @@ def _unlike(values: Floats, is_linear: bool) -> dict[int, str]:
     values, profile = values[~np.isnan(profile)], profile[~np.isnan(profile)]
     off = values - profile[:, None]
     noise = 1.4826 * float(np.nanmedian(np.abs(off))) if len(values) else 0.0
-    if len(values) < FEWEST_GENES or not noise > 0:
+    if len(values) < FEWEST_GENES or values.shape[1] < _FEWEST_SAMPLES or not noise > 0:
         return {}
     filled = np.where(np.isnan(values), profile[:, None], values)
     filled /= np.median(np.abs(filled)) or 1
@@ -113,19 +114,22 @@ def _unlike(values: Floats, is_linear: bool) -> dict[int, str]:
                 / np.linalg.norm(centred[:, place])
             )
         is_unrelated[place] = np.count_nonzero(alike > 0.6) < 2
+    # A sample that keeps the genes' order as well as any does was stretched or squeezed, not changed.
+    least_width = np.log(np.where(lack > -0.05, 1.5, 2.5) if has_profile else 10)
     distinct = 1 + np.count_nonzero(np.diff(np.sort(filled, axis=0), axis=0), axis=0)
     tests: dict[str, Bools] = {
         "the same value for nearly all genes": (high == low)
         & (has_profile | (np.abs(shifts) > 3 * noise))
         & is_far,
-        "on another scale than the others": (
-            np.abs(widths) > max(_FAR * width_spread, np.log(2.5 if has_profile else 10))
-        )
+        "on another scale than the others": (np.abs(widths) > np.maximum(_FAR * width_spread, least_width))
         & is_far,
         "far {} the others in nearly all genes": (np.abs(shifts) > max(_FAR * shift_spread, 3 * noise))
         & one_way
         & (not is_linear),
-        "failed, with few distinct values": (distinct < 0.5 * np.median(distinct)) & is_far & (not is_linear),
+        "failed, with few distinct values": (distinct < 0.5 * np.median(distinct))
+        & (np.median(likeness) > 0.8)
+        & is_far
+        & (not is_linear),
         "unrelated to the genes' usual levels": is_unrelated & is_far,
     }
     faults: dict[int, str] = {}
@@ -152,11 +156,9 @@ def _copies(view: View, values: Floats) -> dict[int, int]:
             twins,
             np.argmax((distances < _SAME * yardsticks[:, None]) | np.eye(n_samples, dtype=np.bool_), axis=1),
         )
-    copies = {}
-    for copy in np.flatnonzero(twins < np.arange(n_samples)).tolist():
-        shares = np.maximum((values == values[:, [copy]]).mean(axis=1), 1 / n_samples)[
-            ~np.isnan(values[:, copy])
-        ]
-        if -np.log(shares).sum() > 2 * np.log(n_samples) + 20:
-            copies[copy] = int(twins[copy])
-    return copies
+    copies = np.flatnonzero(twins < np.arange(n_samples))
+    surprise = np.zeros(len(copies))
+    for gene in values if len(copies) else ():
+        _, places, counts = np.unique(gene, return_inverse=True, return_counts=True)
+        surprise -= np.log(counts[places[copies]] / n_samples)
+    return {int(copy): int(twins[copy]) for copy in copies[surprise > 2 * np.log(n_samples) + 20]}

@@ -18,6 +18,7 @@ from localgrn.prepare.recognition import (
     recognise,
 )
 from localgrn.prepare.residuals import fit, quantile_residuals
+from localgrn.prepare.scaled_logs import depth_in_z_scores
 
 TOO_RARE = "too rare to measure"
 _SMALL_PANEL = (
@@ -51,10 +52,14 @@ class Transform:
     """For a gene that is on in few samples, the level below which it counts as off."""
     depths: Floats | None = None
     """Each sample's depth, where the transformed values may still follow it."""
+    trend: Floats | None = None
+    """A standardised depth, on which each gene is regressed."""
     _fits: dict[str, Floats] = field(default_factory=dict)
     """The mean and dispersion of each gene that it has been applied to."""
 
     def apply(self, values: Floats, genes: Sequence[str], seed: int | None) -> Floats:
+        if self.trend is not None:
+            return np.asarray(values - np.nanmean(values * self.trend, axis=1, keepdims=True) * self.trend)
         if self.kind is ValueKind.OTHER:
             return self._censored(values - np.log2(self.sizes) if (self.sizes != 1).any() else values, genes)
         if self.kind is ValueKind.SPARSE_COUNTS:
@@ -144,6 +149,9 @@ def _fit_to_logs(view: View, seen: Survey, genes: Sequence[str]) -> Transform:
         return Transform("rank", ValueKind.OTHER, ones, rare, [note])
     if (detected := _detection(view, seen)) is not None:
         return Transform("none", ValueKind.OTHER, ones, rare, [Caution(_FLOORS_REMAIN)], depths=detected)
+    if left := depth_in_z_scores(view, seen):
+        note = "The values are z-scores of logged counts, and what follows each sample's depth is removed."
+        return Transform("none", ValueKind.OTHER, ones, left.rare, [note], trend=left.depth)
     floor = float(np.nanmin(seen.low))
     floored = (seen.low == floor) & (seen.high > floor)
     if floored.sum() >= _FEWEST_FLOORED:

@@ -13,6 +13,7 @@ from localgrn.core.dataset import Dataset
 from localgrn.core.groups import COMPARISONS, find_title
 from localgrn.io.labels import plain_label, unified_labels
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
+from localgrn.io.tables.names import is_shuffled_numbering
 from localgrn.prepare.design import group_replicates
 
 FEWEST_SAMPLES = 3
@@ -47,7 +48,11 @@ def sheet_for(data: Dataset, samples: Any, replicates: str | None) -> pd.DataFra
         title = find_title(sheet, replicates, "replicates")
         samples = group_replicates(sheet, title, np.zeros(len(sheet), np.int64)).sheet
     order = np.argsort(data.positions)
-    sheet = align_sheet(samples, [data.samples[place] for place in order]).iloc[np.argsort(order)]
+    ids = [data.samples[place] for place in order]
+    if is_shuffled_numbering(everyone := [*ids, *data.left_out]) and data.left_out:
+        sheet = align_sheet(samples, everyone).loc[data.samples]  # Such a sheet goes by its rows' order.
+    else:
+        sheet = align_sheet(samples, ids).iloc[np.argsort(order)]
     return unified_labels(sheet, data.genes)[0]
 
 

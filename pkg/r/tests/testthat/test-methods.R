@@ -11,7 +11,7 @@ for method in ('infer', 'regnet', 'dbomm'):
     getattr(localgrn, method)(x, threads=1, progress=False).save(folder / method)
 assert localgrn.load(folder / 'from_r').edges.equals(localgrn.load(folder / 'dbomm').edges)
 "
-  save_network(net, file.path(folder, "from_r"))
+  save_network(dbomm(x, progress = FALSE), file.path(folder, "from_r"))
   expect_identical(system2(reticulate::py_exe(), shQuote(c("-c", code, folder))), 0L)
   for (method in c("infer", "regnet", "dbomm")) {
     ours <- get(method)(x, threads = 2, progress = FALSE)$edges
