@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 from localgrn.methods.ensemble import (
     direct,
     hinges,

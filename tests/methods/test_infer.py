@@ -6,8 +6,8 @@ from numba import njit
 import localgrn as lg
 import slow_twins
 from localgrn.core.dataset import Views
-from localgrn.kernels.ranks import standardise
 from localgrn.kernels.simd import aligned_zeros
+from localgrn.kernels.standard import standardise
 from localgrn.methods.ensemble import method as ensemble
 from localgrn.methods.regnet import forward, subsamples
 from localgrn.methods.regnet.splitting import tabulate

@@ -8,7 +8,7 @@ from localgrn.core.contexts import CHANGES, LEAST_R
 from localgrn.core.result import Result
 from localgrn.core.table import spans
 from localgrn.engine.threads import threads
-from localgrn.kernels.ranks import fill_gaps, standardise
+from localgrn.kernels.standard import fill_gaps, standardise
 from localgrn.prepare.comparison import compared_groups
 
 _IN_REGULON = 3.29

@@ -38,8 +38,7 @@ class NewSamples:
         if not len(present):
             raise InputError(
                 f"{self.name} has none of the network's genes, such as {some(data.genes, 3)}, but "
-                f"{some(matrix.genes, 3)}. "
-                "Give the new samples as the run's own were given."
+                f"{some(matrix.genes, 3)}. Give the new samples as the run's own were given."
             )
         self._scaling: Scaling | None = None
         self._ranked = False

@@ -38,7 +38,6 @@ class Screened(NamedTuple):
 
 def read_values(view: View, seen: Survey) -> Screened:
     """What `transform="auto"` takes the values to mean."""
-    notes: list[str] = []
     if recovered := recover_counts(view):
         counts = survey(recovered.view)
         # The logs of deeply read cells are as good as ours, and neither removes their floors.
@@ -46,31 +45,24 @@ def read_values(view: View, seen: Survey) -> Screened:
             "logged, normalised"
         )
         if not (is_deep and is_mostly_floored(view.thinned(2_000_000).dense())):
-            notes.append(f"The values are {recovered.form}, so the counts were recovered from their steps.")
+            notes = [f"The values are {recovered.form}, so the counts were recovered from their steps."]
             return Screened(recovered.view, counts, {}, notes, True, recovered.depths)
-    kind, n_values = recognise(view, seen), int(seen.observed.sum())
-    if (mark := gap_mark(view, seen)) is not None:
-        view, why = (
-            view.through(lambda block, *_: np.where(block == mark, np.nan, block)),
-            f"{mark:g}, the only negative one",
-        )
+    kind, mark = recognise(view, seen), gap_mark(view, seen)
+    if mark is not None:
+        view, why = _with_gaps_at(view, mark), f"{mark:g}, the only negative one"
     elif kind is ValueKind.SKEWED and zeros_mark_gaps(view, seen):
-        view, why = (
-            view.through(lambda block, *_: np.where(block == 0, np.nan, block)),
-            "exactly 0, even in abundant genes",
-        )
+        view, why = _with_gaps_at(view, 0), "exactly 0, even in abundant genes"
     elif kind is ValueKind.OTHER and count_stray_zeros(view, seen):
         view, why = view.through(_without_strays), "exactly 0, far below all the others of their genes"
     else:
-        return Screened(view, seen, {}, notes)
-    seen = survey(view)
-    gaps = n_values - int(seen.observed.sum())
-    notes.append(
-        Caution(
-            f"{gaps:,} values are {why}, so they are taken as gaps. If they were measured, give `transform='none'`."
-        )
-    )
-    return Screened(view, seen, {}, notes)
+        return Screened(view, seen, {}, [])
+    gapped = survey(view)
+    note = f"{(seen.observed - gapped.observed).sum():,} values are {why}, so they are taken as gaps."
+    return Screened(view, gapped, {}, [Caution(f"{note} If they were measured, give `transform='none'`.")])
+
+
+def _with_gaps_at(view: View, mark: float) -> View:
+    return view.through(lambda block, *_: np.where(block == mark, np.nan, block))
 
 
 def _without_strays(block: Floats, genes: Ints, samples: Ints) -> Floats:
@@ -79,10 +71,7 @@ def _without_strays(block: Floats, genes: Ints, samples: Ints) -> Floats:
 
 def without_faulty_samples(screened: Screened, ids: list[str], keep: str | Iterable[str] | None) -> Screened:
     """`ids` are those of the stored samples."""
-    view, kept = (
-        screened.view,
-        {as_id(name) for name in ([] if keep is None else [keep] if isinstance(keep, str) else keep)},
-    )
+    view, kept = screened.view, set(map(as_id, [keep] if isinstance(keep, str) else keep or ()))
     if unknown := sorted(kept - {*ids, "all"}):
         raise InputError(
             f"No sample is called {some(unknown)}. In `keep_samples=`, name samples such as {some(ids, 3)}, or all."

@@ -10,10 +10,10 @@ from localgrn.core.dataset import Scaling
 from localgrn.core.errors import Caution, InputError
 from localgrn.prepare import depth
 from localgrn.prepare.blocks import Survey, View
+from localgrn.prepare.floors import floored_logs, genes_detected, offset_and_least, rare_in_counts
 from localgrn.prepare.recognition import (
     ValueKind,
     count_kind,
-    is_mostly_floored,
     is_skewed_with_negatives,
     recognise,
 )
@@ -26,17 +26,11 @@ _SMALL_PANEL = (
     "pathway, give `transform='log'`, or the whole matrix with `genes=`."
 )
 _FLOORS_REMAIN = (
-    "Most genes lie at a floor in many samples, as in single cells, and the counts cannot be recovered. So "
-    "the order of "
-    "the edges partly follows depth, and only those that beat samples of like depth pass. Raw counts would give more."
+    "Most genes lie at a floor in many samples, as in single cells, and that follows depth. So the order of the "
+    "edges partly does too, and only those that beat samples of like depth pass."
 )
-_FEWEST_READS = 10
-_SHARE_OF_SAMPLES = 0.2
-_FEWEST_ON, _WELL_ON = 3, 5
-"""A gene is on in few samples if this many have this many times the level that would be clear."""
 _PART = 0.03
-_FLOOR_SHARE, _FEWEST_FLOORED, _OFTEN_FLOORED = 0.02, 10, 0.1
-_SHARE_WITH_ZEROS = 0.05
+"""A table is a part of what was normalised if its totals stray this far from the depths."""
 _SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
 
 
@@ -120,17 +114,14 @@ def fit_transform(
     if kind is ValueKind.SPARSE_COUNTS:
         rare = seen.nonzero < max(_FEWEST_CELLS, _SHARE_OF_CELLS * len(ones))
         found = depth.count_sizes(view.of_genes(~rare)) if depths is None else depths
-        offset, still_follow, done = (
-            0.0,
-            found,
-            "replaced by randomised quantile residuals of a negative binomial",
-        )
+        offset, still_follow = 0.0, found
+        done = "replaced by randomised quantile residuals of a negative binomial"
     else:
         found, done = depth.ratio_sizes(view, seen, fewest) if depths is None else depths, "logged"
         sizes = ones if found is None else found
-        offset, least = _offset_and_least(kind, view, seen, sizes)
-        rare, limits = _rare_genes(view, seen, genes, least * sizes, _WELL_ON * least * sizes, least)
-        still_follow = _detection(view, seen)
+        offset, least = offset_and_least(kind, view, seen, sizes)
+        rare, limits = rare_in_counts(view, seen, genes, sizes, least)
+        still_follow = genes_detected(view, seen)
     if kind is ValueKind.SKEWED:
         opening = "The values are non-negative and strongly skewed" if name == "auto" else "As asked"
     notes = [f"{opening}: they are {'' if found is None else 'scaled by robust size factors and '}{done}."]
@@ -143,94 +134,25 @@ def fit_transform(
 
 def _fit_to_logs(view: View, seen: Survey, genes: Sequence[str]) -> Transform:
     """For values that are neither counts nor intensities, and whose counts cannot be recovered."""
-    ones, rare, limits = np.ones(len(view.samples)), np.zeros(len(genes), bool), dict[str, float]()
+    ones, rare = np.ones(len(view.samples)), np.zeros(len(genes), bool)
     if is_skewed_with_negatives(view, seen):
         note = "The values are strongly skewed but some are negative, so their ranks' normal scores are used."
         return Transform("rank", ValueKind.OTHER, ones, rare, [note])
-    if (detected := _detection(view, seen)) is not None:
+    if (detected := genes_detected(view, seen)) is not None:
         return Transform("none", ValueKind.OTHER, ones, rare, [Caution(_FLOORS_REMAIN)], depths=detected)
     if left := depth_in_z_scores(view, seen):
         note = "The values are z-scores of logged counts, and what follows each sample's depth is removed."
         return Transform("none", ValueKind.OTHER, ones, left.rare, [note], trend=left.depth)
-    floor = float(np.nanmin(seen.low))
-    floored = (seen.low == floor) & (seen.high > floor)
-    if floored.sum() >= _FEWEST_FLOORED:
-        floored &= np.concatenate(
-            [np.mean(block == floor, axis=1) >= _OFTEN_FLOORED for _, block in view.blocks()]
-        )
-    if floored.sum() >= max(_FEWEST_FLOORED, _FLOOR_SHARE * len(genes)) and (
-        step := _first_step(view.of_genes(floored), floor)
-    ):
-        # As for counts, with the values taken as logarithms to base 2.
-        least, well_on = floor + np.log2(
-            1 + np.array([1, _WELL_ON]) * _FEWEST_READS * np.expm1(step * np.log(2))
-        )
-        rare, limits = _rare_genes(view, seen, genes, least * ones, well_on * ones, least)
-        rare &= floored
-        limits = {gene: limits[gene] for gene in np.array(genes, object)[floored] if gene in limits}
-    shifts = depth.log_shifts(view.of_genes(~floored), seen.of_genes(~floored))
+    floored = floored_logs(view, seen, genes)
+    shifts = depth.log_shifts(view.of_genes(~floored.genes), seen.of_genes(~floored.genes))
     done = (
         "they are used as they are"
         if shifts is None
-        else "only a shift of each sample, which moved all its genes alike, is removed"
+        else "only each sample's shift of all its genes is removed"
     )
     notes = [f"The values are neither counts nor strongly skewed, so {done}."]
-    return Transform(
-        "none", ValueKind.OTHER, ones if shifts is None else np.exp2(shifts), rare, notes, limits=limits
-    )
-
-
-def _first_step(view: View, floor: float) -> float:
-    """What one read adds to the floor, if many values share that and small ones lie above it. Otherwise 0."""
-    values = view.thinned(2_000_000).dense()
-    values = values[(values == floor).mean(axis=1) >= _SHARE_OF_SAMPLES] - floor
-    if len(values) < _FEWEST_FLOORED or len(np.unique(values[:50])) < 30:
-        return 0.0
-    step = float(np.median(np.min(values, axis=1, where=values > 0, initial=np.inf)))
-    return step if step < 4 and np.nanmax(view.thinned(2_000_000).dense()) - floor > 2 * step else 0.0
-
-
-def _detection(view: View, seen: Survey) -> Floats | None:
-    """How many genes each sample shows, if most genes lie at their floor in many samples, as in single cells."""
-    varying = view.of_genes(seen.high > seen.low)
-    if len(varying.genes) < depth.FEWEST_GENES:
-        return None
-    values = varying.thinned(4_000_000).dense()
-    above = values > np.fmin.reduce(values, axis=1)[:, None]
-    is_continuous = len(np.unique(values[:20][above[:20]])) > 100
-    return above.sum(axis=0).astype(float) if is_continuous and is_mostly_floored(values) else None
-
-
-def _rare_genes(
-    view: View, seen: Survey, genes: Sequence[str], clear: Floats, well_on: Floats, limit: float
-) -> tuple[Bools, dict[str, float]]:
-    """A gene stays if a fifth of the samples show it clearly, or a few strongly, in which case it gets the limit."""
-    counts = [
-        [np.count_nonzero(block >= levels, axis=1) for levels in (clear, well_on)]
-        for _, block in view.blocks()
-    ]
-    n_clear, n_on = np.concatenate(counts, axis=1)
-    is_scarce, is_on = n_clear < _SHARE_OF_SAMPLES * seen.observed, n_on >= _FEWEST_ON
-    return is_scarce & ~is_on, {genes[row]: limit for row in np.flatnonzero(is_scarce & is_on).tolist()}
-
-
-def _offset_and_least(kind: ValueKind, view: View, seen: Survey, sizes: Floats) -> tuple[float, float]:
-    """What to add before the logarithm, and the level that would be clear even at a shallow depth."""
-    has_zeros = (seen.nonzero < seen.observed) & (seen.nonzero > 0)
-    if kind is ValueKind.BULK_COUNTS:
-        offset, least = 1.0, _FEWEST_READS / float(np.quantile(sizes, 0.1))
-    elif has_zeros.any():
-        # The smallest values of genes that have zeros show what one read is worth.
-        sparse = view.of_genes(has_zeros).thinned(2_000_000).dense() / sizes
-        offset = float(np.median(np.min(sparse, axis=1, where=sparse > 0, initial=np.inf)))
-        steady = seen.mean[(seen.nonzero == seen.observed) & (seen.nonzero > 0)]
-        # A gene that is switched off has zeros but no small values, so the other genes set a bound.
-        offset = min(offset, float(np.quantile(steady if len(steady) else seen.mean[has_zeros], 0.1)) / 10)
-        ceiling = float(np.quantile(steady, 0.25)) if len(steady) >= depth.FEWEST_GENES else 0.0
-        least = min(2 * _FEWEST_READS * offset, ceiling) if has_zeros.mean() >= _SHARE_WITH_ZEROS else 0.0
-    else:
-        offset, least = 0.0 if (seen.low[seen.high > 0] > 0).all() else 1.0, 0.0
-    return offset, least
+    sizes = ones if shifts is None else np.exp2(shifts)
+    return Transform("none", ValueKind.OTHER, sizes, floored.rare, notes, limits=floored.limits)
 
 
 def rank_normal(values: Floats) -> Floats:

@@ -6,8 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from localgrn.analysis.contexts.edges import divisions_of
-from localgrn.analysis.contexts.shared import edges_by_contrast
+from localgrn.analysis.contexts.edges import divisions_of, edges_by_contrast
 from localgrn.core.arrays import Ints
 from localgrn.core.contexts import BETWEEN, CHANGES, GLOBAL, LOCAL, REVERSING, UNCLEAR
 from localgrn.core.dataset import Dataset

@@ -28,8 +28,7 @@ def cells_of(sheet: pd.DataFrame, title: str) -> "pd.Series[Any]":
     if not found:
         raise InputError(
             f"The new samples' sheet has no column {title!r}, which sets this pair's contexts, but "
-            f"{some(sheet.columns)}. "
-            "Add it, or leave out `samples=` to place them by their expression."
+            f"{some(sheet.columns)}. Add it, or leave out `samples=` to place them by their expression."
         )
     return sheet[found[0]]
 

@@ -11,7 +11,7 @@ from localgrn.analysis.contexts.groupings import APART, marker_scores, resembles
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.contexts import Groupings, smallest_context
 from localgrn.core.dataset import Dataset
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 
 MOST_LEVELS = 30
 _SAMPLES_PER_LEVEL = 5

@@ -12,8 +12,8 @@ from localgrn.analysis.contexts.contrast import MAIN, OTHER, SHARED, Gene
 from localgrn.core.arrays import Floats
 from localgrn.kernels.jit import helper, inlined, kernel
 from localgrn.kernels.lines import Line, as_rows, correlation, residual_variance, slope
-from localgrn.kernels.ranks import standardise
 from localgrn.kernels.simd import LANES, full, load, total, where
+from localgrn.kernels.standard import standardise
 from localgrn.methods.dbomm.em import DENSITY, Settings, expect, new_mixtures, new_scratch, take_shared
 from localgrn.methods.dbomm.growing import BEST, REGULARISED, fit_by_growing
 

@@ -9,7 +9,7 @@ from localgrn.analysis.contexts.candidates import Candidates
 from localgrn.analysis.contexts.divisions import Divisions
 from localgrn.analysis.contexts.groupings import find_groupings
 from localgrn.core.arrays import Floats, Ints
-from localgrn.core.contexts import UNKNOWN, EdgeContexts
+from localgrn.core.contexts import CONTRAST, LOCAL, REVERSING, UNKNOWN, EdgeContexts
 from localgrn.core.result import Cut, Result
 from localgrn.core.settings import PER_GENE
 from localgrn.engine.selection import Selection
@@ -97,3 +97,23 @@ def with_contexts(result: Result, rows: Ints, n_threads: int | None = None) -> R
     for name, column in labels.columns().items():
         getattr(contexts, name)[rows] = column
     return replace(result, contexts=contexts, groupings=divisions.candidates.groupings)
+
+
+def edges_by_contrast(contexts: EdgeContexts, rows: Ints) -> pd.DataFrame:
+    """How many of these edges each contrast divides, and how. The commonest comes first."""
+    own = contexts.take(rows)
+    assert own.division is not None
+    shared = np.isin(own.pattern, (LOCAL, REVERSING)) & (own.basis == CONTRAST)
+    is_local, division = own.pattern[shared] == LOCAL, own.division[shared]
+    ways = {
+        "edges": np.ones(len(division), np.int64),
+        "only_inside": is_local & (division > 0),
+        "only_outside": is_local & (division < 0),
+        "reversing": ~is_local,
+    }
+    return (
+        pd.DataFrame(ways)
+        .groupby(np.abs(division) - 1)
+        .sum()
+        .sort_values("edges", ascending=False, kind="stable")
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.contexts import Groupings, smallest_context
 from localgrn.core.table import spans
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 
 MOST_GROUPINGS = 12
 MOST_MARKERS = 25

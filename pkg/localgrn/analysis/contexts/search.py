@@ -23,8 +23,9 @@ from localgrn.core.result import TOP_SPLITS
 from localgrn.core.table import spans
 from localgrn.engine.threads import Threads
 from localgrn.kernels.lines import as_rows
-from localgrn.kernels.ranks import normal_scores, rank, standardise
+from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.kernels.simd import aligned_zeros
+from localgrn.kernels.standard import standardise
 from localgrn.methods.dbomm.em import new_mixtures, new_scratch
 from localgrn.prepare.replication import independent_share
 

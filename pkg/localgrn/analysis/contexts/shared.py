@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from localgrn.analysis.contexts.divisions import Divisions
+from localgrn.analysis.contexts.edges import edges_by_contrast
 from localgrn.analysis.contexts.groupings import markers_of, worded_markers
 from localgrn.analysis.contexts.marks import empty_table, marks_of
 from localgrn.core.arrays import Ints
-from localgrn.core.contexts import CONTEXT_FDR, CONTRAST, LOCAL, REVERSING, EdgeContexts
+from localgrn.core.contexts import CONTEXT_FDR, EdgeContexts
 
 _KINDS = {"grouping": "str"} | dict.fromkeys(
     ("size", "edges", "only_inside", "only_outside", "reversing"), "int64"
@@ -17,26 +18,6 @@ _KINDS = {"grouping": "str"} | dict.fromkeys(
 _KINDS |= dict.fromkeys(("conditions", "markers", "samples"), "str")
 _CONDITIONS_SHOWN, _MARKERS_SHOWN = 3, 10
 _NONE = "none"
-
-
-def edges_by_contrast(contexts: EdgeContexts, rows: Ints) -> pd.DataFrame:
-    """How many of these edges each contrast divides, and how. The commonest comes first."""
-    own = contexts.take(rows)
-    assert own.division is not None
-    shared = np.isin(own.pattern, (LOCAL, REVERSING)) & (own.basis == CONTRAST)
-    is_local, division = own.pattern[shared] == LOCAL, own.division[shared]
-    ways = {
-        "edges": np.ones(len(division), np.int64),
-        "only_inside": is_local & (division > 0),
-        "only_outside": is_local & (division < 0),
-        "reversing": ~is_local,
-    }
-    return (
-        pd.DataFrame(ways)
-        .groupby(np.abs(division) - 1)
-        .sum()
-        .sort_values("edges", ascending=False, kind="stable")
-    )
 
 
 def shared_groupings(

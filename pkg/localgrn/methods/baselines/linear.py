@@ -7,7 +7,7 @@ import numpy as np
 
 from localgrn.core.arrays import Floats
 from localgrn.core.dataset import Dataset, Shape, Views
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 
 

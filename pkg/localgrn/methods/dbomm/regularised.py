@@ -13,7 +13,8 @@ from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.keyed_random import draws, keys_of
-from localgrn.kernels.ranks import normal_scores, rank, standardise, untied
+from localgrn.kernels.ranks import normal_scores, rank, untied
+from localgrn.kernels.standard import standardise
 from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 from localgrn.methods.dbomm.em import (
     PAIR,

@@ -12,7 +12,7 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError, some
 from localgrn.core.groups import find_title
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 
 _TELLING_TITLE = re.compile(
     r"knock|perturb|delet|crispr|silenc|overexpr|(?<![a-z])(ko|kd|sirna|shrna|rnai)(?![a-z])", re.I

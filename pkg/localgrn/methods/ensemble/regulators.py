@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from localgrn.core.arrays import Floats, Ints
-from localgrn.kernels.ranks import fill_gaps, midranks, rank, standardise
+from localgrn.kernels.ranks import midranks, rank
+from localgrn.kernels.standard import fill_gaps, standardise
 
 BALLOTS = 5
 BACKGROUND_GENES = 500

@@ -7,7 +7,7 @@ import numpy as np
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Views
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.hinges import Selected, hinge_terms, select_hinges
 from localgrn.methods.ensemble.rows import chunks

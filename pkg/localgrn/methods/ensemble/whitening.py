@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from localgrn.core.arrays import Floats
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 
 MOST_AXES = 1500
 _ROUNDING = 1e-6

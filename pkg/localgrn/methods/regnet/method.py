@@ -13,7 +13,8 @@ from localgrn.core.pairs import Pairs
 from localgrn.core.result import Splits
 from localgrn.core.table import Table
 from localgrn.kernels.kendall import exact_table, new_tally
-from localgrn.kernels.ranks import fill_gaps, rank, untied_and_complete
+from localgrn.kernels.ranks import rank, untied_and_complete
+from localgrn.kernels.standard import fill_gaps
 from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores
 from localgrn.methods.regnet.forest import Findings, Tests, find_top_splits, fit_trees, new_findings
 from localgrn.methods.regnet.record import RegnetOptions

@@ -12,7 +12,6 @@ import numpy as np
 from localgrn.core.arrays import Floats, Ints
 from localgrn.kernels.elementary import FIFTH_ROOT_ERROR, fifth_root
 from localgrn.kernels.jit import helper, inlined
-from localgrn.kernels.ranks import standardise
 from localgrn.kernels.simd import (
     LANES,
     aligned_zeros,
@@ -31,6 +30,7 @@ from localgrn.kernels.simd import (
     where,
 )
 from localgrn.kernels.sorting import RUN, sort_lanes
+from localgrn.kernels.standard import standardise
 
 WEKA_TIE_MARGIN = 1e-6
 WEKA_SMALLEST_GAP = 1e-10

@@ -15,7 +15,7 @@ from localgrn.core.groups import Groups
 from localgrn.core.pairs import Pairs
 from localgrn.kernels.jit import kernel
 from localgrn.kernels.lines import FLAT, MOST_R, as_rows, discount, line, tails
-from localgrn.kernels.ranks import standardise
+from localgrn.kernels.standard import standardise
 from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Tile
 from localgrn.methods.rewiring.changes import changes
 from localgrn.methods.rewiring.record import RewiringOptions
