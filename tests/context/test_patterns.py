@@ -113,6 +113,15 @@ def test_a_cluster_that_runs_against_the_rest_is_not_global():
     assert explained(x.assign(x=x["g000"] + 8 * b, y=y).iloc[:, 2:]).pattern in ("unclear", "reversing")
 
 
+def test_two_clusters_with_opposite_slopes_need_no_marker():
+    x, _, b = two_groups(0)
+    why = explained(
+        x.assign(x=x["g000"], y=np.where(b, 7 - x["g000"], x["g000"]) + x["g001"] / 5).iloc[:, 2:]
+    )
+    assert why.context == "positive in one cluster; negative in the other cluster"
+    assert (why.membership == 2).tolist() == b.tolist()
+
+
 def test_a_column_that_mixes_clusters_is_not_named():
     for seed in range(10):
         x, sheet, b = two_groups(seed, (120, 40))

@@ -16,6 +16,8 @@ UNKNOWN = -1
 UNDIVIDED, CONTRAST, REGION, MIXTURE, PARTITION = range(5)
 """What divides an edge's samples: nothing, two sides that all edges share, a region of the target's tree, the
 pair's own mixture, or shared groups of any number."""
+TWO_LINES, TWO_CLUSTERS = range(2)
+"""The divisions of a mixture."""
 THROUGHOUT, TOO_FEW, NOT_SEEN, FEW_CARRY_IT, MAY_DIFFER, UNSEEN_ON_A_SIDE = range(6)
 MAY_BE_BETWEEN, ONLY_BETWEEN, OPPOSITE_INSIDE = range(6, 9)
 """What is found of an edge that is neither local nor reversing."""

@@ -9,7 +9,7 @@ from localgrn.analysis.contexts.candidates import Candidates
 from localgrn.analysis.contexts.mixture import component_densities
 from localgrn.analysis.contexts.regions import limits_of, region_wordings
 from localgrn.core.arrays import Floats, Ints
-from localgrn.core.contexts import CONTRAST, MIXTURE, PARTITION, REGION
+from localgrn.core.contexts import CONTRAST, MIXTURE, PARTITION, REGION, TWO_LINES
 from localgrn.core.dataset import Dataset
 from localgrn.core.result import Splits
 
@@ -26,7 +26,7 @@ class Divisions:
     splits: Splits | None
     candidates: Candidates
 
-    def wordings(self, basis: int, division: int, target: int, as_lines: bool) -> list[str]:
+    def wordings(self, basis: int, division: int, target: int) -> list[str]:
         number, order = abs(division) - 1, slice(None, None, -1 if division < 0 else 1)
         if basis == CONTRAST:
             return self.candidates.contrasts[number].wordings[order]
@@ -37,7 +37,7 @@ class Divisions:
         if basis == MIXTURE:
             return (
                 ["on one of two lines", "on the other line"]
-                if as_lines
+                if number == TWO_LINES
                 else ["in one cluster", "in the other cluster"]
             )
         return [EVERYWHERE]

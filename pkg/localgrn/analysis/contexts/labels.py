@@ -116,9 +116,7 @@ def label(divisions: Divisions, sources: Ints, targets: Ints, threads: Threads) 
 def _worded(
     divisions: Divisions, pattern: int, finding: int, sign: int, basis: int, division: int, target: int
 ) -> str:
-    sides = divisions.wordings(
-        basis, division, target, pattern in (LOCAL, REVERSING) or finding == MAY_DIFFER
-    )
+    sides = divisions.wordings(basis, division, target)
     if pattern == GLOBAL:
         return EVERYWHERE
     if pattern == LOCAL:

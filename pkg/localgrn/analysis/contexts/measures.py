@@ -10,7 +10,6 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.contexts import (
     BETWEEN,
     LOCAL,
-    MAY_DIFFER,
     OPPOSITE_INSIDE,
     REVERSING,
     TOO_FEW,
@@ -65,9 +64,7 @@ def measured(
 def labelled(divisions: Divisions, labels: EdgeContexts, row: int, source: int, target: int) -> PairContexts:
     """The contexts that a row's pattern speaks of, with the signs that it claims."""
     pattern, sign, finding, basis, division = labels.codes(row)
-    wordings = divisions.wordings(
-        basis, division, target, pattern in (LOCAL, REVERSING) or finding == MAY_DIFFER
-    )
+    wordings = divisions.wordings(basis, division, target)
     signs = {
         LOCAL: [sign, 0],
         REVERSING: [sign, -sign],

@@ -52,6 +52,8 @@ from localgrn.core.contexts import (
     REGION,
     THROUGHOUT,
     TOO_FEW,
+    TWO_CLUSTERS,
+    TWO_LINES,
     UNDIVIDED,
     UNSEEN_ON_A_SIDE,
     VISIBLE,
@@ -283,6 +285,11 @@ def _mark_candidate(
     return inside, outside, n_covariates
 
 
+@inlined
+def _discounted(outcome: Outcome, plan: Plan) -> Outcome:
+    return Outcome(outcome.z * plan.independence, outcome.main_z * plan.independence, outcome.opposite_z)
+
+
 @helper
 def _note(
     rows: Found, edge: int, outcome: Outcome, basis: int, number: int, inside: Line, outside: Line
@@ -314,8 +321,20 @@ def _try_mixture(
     if separation(first, second) >= APART:
         finding = judge_clusters(joined(first, second), whole, max(own_z(first), own_z(second)))
         if finding != THROUGHOUT and rows.finding[edge] in (THROUGHOUT, UNSEEN_ON_A_SIDE):
-            rows.finding[edge], rows.finding_basis[edge], rows.finding_division[edge] = finding, MIXTURE, 1
-        _seek_on_both_sides(rows, edge, first, second, MIXTURE, 0)
+            rows.finding[edge], rows.finding_basis[edge], rows.finding_division[edge] = (
+                finding,
+                MIXTURE,
+                TWO_CLUSTERS + 1,
+            )
+        _seek_on_both_sides(rows, edge, first, second, MIXTURE, TWO_CLUSTERS)
+        # Across a gap it is plain where each sample belongs, so the clusters are tested as any groups are.
+        if screened(first, second, plan.independence):
+            for at in range(0, len(scratch.region), LANES):
+                store(scratch.region, at, load(work[MAIN], at))
+            mark_sides(scratch.region, plan.masks[0], leads(first, second), work)
+            outcome = _discounted(compare_sides(x, y, 0, False, False, plan.quantiles, work), plan)
+            if outcome.z * outcome.z > least:
+                _note(rows, edge, outcome, MIXTURE, TWO_CLUSTERS, first, second)
     elif screened(first, second, plan.independence):
         main, other = (first, second) if leads(first, second) else (second, first)
         z = plan.independence * max(
@@ -325,10 +344,18 @@ def _try_mixture(
         # Each sample went to the nearer line, which tilts a flat one away from the other.
         opposite = -sign * strength(other) * (-sign * correlation(other) >= 2 * LEAST_R)
         if z * z > least:
-            _note(rows, edge, Outcome(z, sign, opposite * (opposite >= VISIBLE)), MIXTURE, 0, first, second)
+            _note(
+                rows,
+                edge,
+                Outcome(z, sign, opposite * (opposite >= VISIBLE)),
+                MIXTURE,
+                TWO_LINES,
+                first,
+                second,
+            )
         if z >= _HINT and rows.finding[edge] in (THROUGHOUT, NOT_SEEN):
             rows.finding[edge], rows.finding_basis[edge] = MAY_DIFFER, MIXTURE
-            rows.finding_division[edge] = 1 if leads(first, second) else -1
+            rows.finding_division[edge] = (TWO_LINES + 1) * (1 if leads(first, second) else -1)
 
 
 @kernel
@@ -376,9 +403,7 @@ def scan(
                 _centre(x.values, y.values, edges, edge, plan, confounder, scratch)
             inside, outside, n_covariates = _mark_candidate(genes, edges, edge, plan, candidate, scratch)
             outcome = compare_sides(x, y, n_covariates, confounder >= 0, one_way, plan.quantiles, work)
-            outcome = Outcome(
-                outcome.z * plan.independence, outcome.main_z * plan.independence, outcome.opposite_z
-            )
+            outcome = _discounted(outcome, plan)
             merit = _merit(outcome.z, candidate, plan, costs)
             if mode == EVERY_NAMED:
                 rows.outcomes[edge, candidate, 0] = outcome.z if leads(inside, outside) else -outcome.z
