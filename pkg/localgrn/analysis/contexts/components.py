@@ -67,21 +67,38 @@ def _fit_pair(
 
 
 @helper
+def _peakedness(x: Floats, y: Floats, whole: Line, along_x: float, along_y: float) -> float:
+    """Kurtosis less the least that the skew allows, in one direction: 0 for two spikes, and 2 for a Gaussian."""
+    second = third = fourth = full(x, 0.0)
+    for at in range(0, len(x), LANES):
+        along = (load(x, at) - whole.mean_x) * along_x + (load(y, at) - whole.mean_y) * along_y
+        along = where(along == along, along, 0.0)
+        square = along * along
+        second, third, fourth = second + square, third + square * along, fourth + square * square
+    variance = max(total(second) / whole.size, 1e-9)
+    return float(
+        total(fourth) / whole.size / variance**2 - (total(third) / whole.size) ** 2 / variance**3 - 1
+    )
+
+
+@helper
 def is_worth_a_mixture(x: Floats, y: Floats, whole: Line) -> bool:
-    """Along the pair's long axis there may be two peaks, or the scatter about it grows towards its ends."""
-    r = correlation(whole)
+    """Either gene or the pair's long axis may have two peaks, or the scatter about the line grows towards its ends."""
+    r = abs(correlation(whole))
     scale_x = math.sqrt(whole.size / max(whole.xx, 1e-9))
-    scale_y = math.copysign(math.sqrt(whole.size / max(whole.yy, 1e-9)), r)
-    third = fourth = forked = full(x, 0.0)
+    scale_y = math.copysign(math.sqrt(whole.size / max(whole.yy, 1e-9)), whole.xy)
+    for along_x, along_y in ((scale_x, scale_y), (scale_x, 0.0), (0.0, scale_y)):
+        if _peakedness(x, y, whole, along_x, along_y) < (
+            _TWO_PEAKED if along_x * along_y else _TWO_PEAKED / 2
+        ):
+            return True
+    forked = full(x, 0.0)
     for at in range(0, len(x), LANES):
         a, b = (load(x, at) - whole.mean_x) * scale_x, (load(y, at) - whole.mean_y) * scale_y
-        a, b = where(a + b == a + b, a, 0.0), where(a + b == a + b, b, 0.0)
-        along, off = (a + b) * (1 / math.sqrt(2 + 2 * abs(r))), b - a * abs(r)
-        third, fourth = third + along * along * along, fourth + along * along * along * along
-        forked += a * a * off * off + b * b * (a - b * abs(r)) * (a - b * abs(r))
-    peakedness = total(fourth) / whole.size - (total(third) / whole.size) ** 2 - 1
+        both = a * a * (b - a * r) * (b - a * r) + b * b * (a - b * r) * (a - b * r)
+        forked += where(both == both, both, 0.0)
     growth = total(forked) / (2 * whole.size * (1 - r * r)) - 1
-    return bool(peakedness < _TWO_PEAKED or growth > max(0.25, _FORKED / math.sqrt(whole.size)))
+    return bool(growth > max(0.25, _FORKED / math.sqrt(whole.size)))
 
 
 @helper

@@ -204,10 +204,11 @@ def compare_sides(
         if most < HOLDS or sign * correlation(inner) < abs(correlation(main)) / 2:
             return NO_CONTEXT
     curve_z = _beyond_a_curve(x.values, y.values, main, other, n_covariates, work) if forward else np.inf
-    if curve_z >= VISIBLE and backward:
-        curve_z = min(
-            curve_z, _beyond_a_curve(y.values, x.values, turned(main), turned(other), n_covariates, work)
-        )
+    # A sharp reversal is no floor either way round, so one way will do.
+    is_sharp = forward and -sign * correlation(other) >= 2 * LEAST_R
+    if backward and (curve_z >= VISIBLE) != is_sharp:
+        turned_z = _beyond_a_curve(y.values, x.values, turned(main), turned(other), n_covariates, work)
+        curve_z = turned_z if is_sharp else min(curve_z, turned_z)
     if curve_z < VISIBLE:
         return NO_CONTEXT
     _rank_within(x, quantiles, (main.size, other.size), work, X_RANKED)
