@@ -27,7 +27,9 @@ def _deviations(values: Floats, least: float) -> tuple[Floats, float]:
 
 
 def _medians(values: Floats, axis: Literal[0, 1]) -> Floats:
-    return pd.DataFrame(values).median(axis=axis).to_numpy(float)
+    if np.isnan(values).any():  # NumPy's own warns of a row of gaps.
+        return pd.DataFrame(values).median(axis=axis).to_numpy(float)
+    return np.asarray(np.median(values, axis=axis))
 
 
 def faulty_samples(view: View, seen: Survey, ids: list[str]) -> dict[int, str]:
