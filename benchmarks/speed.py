@@ -124,7 +124,7 @@ def shares(data):
             try:
                 return original(*arguments)
             finally:
-                spent[name] = time.perf_counter() - start
+                spent[name] = spent.get(name, 0) + time.perf_counter() - start
 
         return mock.patch.object(owner, name, call)
 
@@ -138,6 +138,7 @@ def shares(data):
         ("`ecoli_precise`, regulators", precise.x, precise.regulators),
     ):
         for method in (lg.regnet, lg.dbomm):
+            spent.clear()
             with (
                 clocked(Engine, "_shuffle"),
                 clocked(context_edges, "with_contexts"),

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 
 import localgrn as lg
 from localgrn.cli.app import app
@@ -42,6 +44,13 @@ def test_rounded_or_floored_values_are_not_taken_for_counts(rng, digits):
     logs = rng.normal(0, 1, (200, 60)) + rng.uniform(0, 8, (200, 1))
     for values in (logs, np.maximum(logs, 2), np.exp2(logs), logs - logs.mean(axis=1, keepdims=True)):
         assert recover_counts(View.of(values.round(digits))) is None
+
+
+@given(st.integers(0, 99), st.floats(0, 4), st.floats(0.01, 3), st.booleans(), st.sampled_from([2, 9]))
+def test_no_range_of_smooth_values_is_taken_for_counts(seed, start, width, floored, digits):
+    values = np.random.default_rng(seed).uniform(start, start + width, (50, 40))
+    values = np.maximum(values, start + width / 4) if floored else values
+    assert recover_counts(View.of(values.round(digits))) is None
 
 
 @pytest.mark.parametrize(

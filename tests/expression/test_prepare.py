@@ -147,7 +147,7 @@ def test_other_values_are_left_alone(rng, make):
 def test_a_small_panel_loses_its_depth_unless_that_is_called_biology(rng):
     x = rng.poisson(200 * np.exp(rng.normal(size=(80, 1)) + rng.normal(0, 0.3, (80, 8))))
     data = prepare(x)
-    assert linked_share(data.values) < 0.05
+    assert abs(np.corrcoef(data.values)[np.triu_indices(8, 1)].mean()) < 0.04
     assert any("transform='log'" in note for note in data.notes)
     assert np.corrcoef(prepare(x, transform="log").values).min() > 0.8
 

@@ -15,6 +15,7 @@ _SHARE_OF_SAMPLES = 0.2
 _FEWEST_ON, _WELL_ON = 3, 5
 """A gene is on in few samples if this many have this many times the level that would be clear."""
 _FLOOR_SHARE, _FEWEST_FLOORED, _OFTEN_FLOORED = 0.02, 10, 0.1
+_FEWEST_SEQUENCED = 100
 _SHARE_WITH_ZEROS = 0.05
 
 
@@ -36,6 +37,10 @@ def floored_logs(view: View, seen: Survey, genes: Sequence[str]) -> Floored:
     if not is_common or not (step := _first_step(view.of_genes(floored), floor)):
         return Floored(floored, none, {})
     clear, well_on = floor + np.log2(1 + np.array([1, _WELL_ON]) * _FEWEST_READS * (2**step - 1))
+    if (
+        len(genes) < _FEWEST_SEQUENCED or np.mean(seen.mean > well_on + 1) < 0.2
+    ):  # A clipped measure has a floor too.
+        return Floored(floored, none, {})
     rare, limits = _rare_genes(view, seen, genes, clear, well_on, clear)
     return Floored(
         floored,

@@ -59,15 +59,17 @@ def _lowest_above(values: Floats, floors: Floats) -> Floats:
 
 
 def _are_whole(reads: Floats) -> bool:
-    """Whether the distinct low levels are whole numbers. A level of 1 is so by construction."""
+    """Whether the distinct low levels are whole numbers. A level of 1 may be so by construction, and proves nothing."""
     ordered = np.sort(reads, axis=0)
-    levels = ordered[1:][
-        (np.diff(ordered, axis=0) > 1e-3) & (ordered[1:] > 1.05) & (ordered[1:] <= _MOST_READS)
-    ]
-    enough = min(_FEWEST_LEVELS, 8 * reads.shape[1])
-    return len(levels) >= enough and bool(
-        np.mean(np.abs(levels - np.rint(levels)) < _TOLERANCE) >= _WHOLE_SHARE
-    )
+    is_new = np.diff(ordered, axis=0, prepend=0) > 1e-3
+    levels = ordered[is_new & (np.abs(ordered - 1) > 1e-3) & (ordered <= _MOST_READS)]
+    whole = np.rint(levels)
+    if (
+        np.count_nonzero(whole > 1) < min(_FEWEST_LEVELS, 8 * reads.shape[1])
+        or len(np.unique(whole[whole > 1])) < 2
+    ):
+        return False
+    return bool(np.mean(np.abs(levels - whole) < _TOLERANCE) >= _WHOLE_SHARE)
 
 
 def recover_counts(view: View) -> Recovered | None:
@@ -86,19 +88,18 @@ def recover_counts(view: View) -> Recovered | None:
 
 
 def _from_levels(view: View, probe: Floats, bases: tuple[float | None, ...]) -> Recovered | None:
+    lowest, grid = np.fmin.reduce(probe, axis=0), np.diff(np.unique(probe[~np.isnan(probe)]))
+    # Rounded values have steps too, but no finer ones anywhere.
+    has_steps = np.median((probe == lowest).sum(axis=0)) >= 2 and np.median(
+        _lowest_above(probe, lowest) - lowest
+    ) > 3.5 * grid.min(initial=np.inf)
     for base in bases:
         levels, ones = _unlogged(probe, base), np.ones(view.stored.shape[1])
         if base and np.nanmin(probe) >= 0 and _are_whole(levels - 1):
             return Recovered(view.through(_Decoder(base, ones, ones)), "logged counts", None)
         floors = np.fmin.reduce(levels, axis=0)
         units = _lowest_above(levels, floors) - floors
-        # Rounded values have steps too, but the same in every sample.
-        is_rounding = base is None and len(np.unique(np.log(units).round(4))) < min(len(units) / 2, 20)
-        if (
-            np.median((levels == floors).sum(axis=0)) >= 2
-            and not is_rounding
-            and _are_whole((levels - floors) / units)
-        ):
+        if has_steps and _are_whole((levels - floors) / units):
             decoder = _fitted(view, base)
             return Recovered(
                 view.through(decoder),
