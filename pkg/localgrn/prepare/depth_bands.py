@@ -10,6 +10,8 @@ from localgrn.core.dataset import Dataset
 from localgrn.core.groups import Groups
 
 _FEWEST_SHUFFLED, _FEWEST_EVENED, _MOST_BANDS = 10, 50, 100
+_FEWEST_CELLS = 300
+"""With fewer, ranking within bands costs more signal than it removes depth, so only the shuffles keep to bands."""
 
 
 def in_depth_bands(batches: Ints, depths: Floats, fewest: int = _FEWEST_SHUFFLED) -> Ints:
@@ -29,13 +31,11 @@ def as_scored(data: Dataset) -> Dataset:
     """
     if data.depths is None:
         return data
-    if not data.is_randomised:
+    if not data.is_randomised or len(data.samples) < _FEWEST_CELLS:
         return replace(data, batches=in_depth_bands(data.batches, data.depths))
     from localgrn.kernels.ranks import normal_scores, rank
 
     bands = Groups(in_depth_bands(data.batches, data.depths, _FEWEST_EVENED))
-    if len(bands) == 1:
-        return data
     values = np.empty(data.values.shape)
     for members in bands.members():
         band = np.ascontiguousarray(data.values[:, members])
