@@ -97,48 +97,44 @@ def _unlike(values: Floats, is_linear: bool) -> dict[int, str]:
     one_way = np.abs(np.nansum(np.sign(off), axis=0)) >= 0.9 * (~np.isnan(off)).sum(axis=0)
     # Without usual levels, as in ratios or z-scores, a strong response alone widens a sample.
     has_profile = np.std(profile) > noise
-    centred, usual = filled - filled.mean(axis=0), profile - profile.mean()
-    likeness = usual @ centred / np.maximum(np.linalg.norm(usual) * np.linalg.norm(centred, axis=0), 1e-300)
+    likeness = _likeness(profile, filled)
     lack, likeness_spread = _deviations(likeness, 0.01)
-    is_far = np.nan_to_num(_medians(np.abs(off), 0)) > noise
-    is_unrelated = (
-        (np.abs(likeness) < 4 / np.sqrt(len(values)))
-        & (lack < -_FAR * likeness_spread)
-        & (np.median(likeness) > 0.6)
-    )
-    is_unrelated &= (np.abs(widths) < np.log(1.5)) & (len(values) >= 2 * FEWEST_GENES)
-    for place in np.flatnonzero(is_unrelated).tolist():  # A state as remote as a spore's has others like it.
-        with np.errstate(invalid="ignore"):
-            alike = (
-                centred[:, place]
-                @ centred
-                / np.linalg.norm(centred, axis=0)
-                / np.linalg.norm(centred[:, place])
-            )
-        is_unrelated[place] = np.count_nonzero(alike > 0.6) < 2
     # A sample that keeps the genes' order as well as any does was stretched or squeezed, not changed.
     least_width = np.log(np.where(lack > -0.05, 1.5, 2.5) if has_profile else 10)
     distinct = 1 + np.count_nonzero(np.diff(np.sort(filled, axis=0), axis=0), axis=0)
+
+    is_flat = (high == low) & (has_profile | (np.abs(shifts) > 3 * noise))
+    is_rescaled = np.abs(widths) > np.maximum(_FAR * width_spread, least_width)
+    # In counts and intensities a shift is depth, and a failed library shows in its total.
+    is_shifted = (np.abs(shifts) > max(_FAR * shift_spread, 3 * noise)) & one_way & (not is_linear)
+    is_coarse = (distinct < np.median(distinct) / 2) & (np.median(likeness) > 0.8 and not is_linear)
+    is_unrelated = (np.abs(likeness) < 4 / np.sqrt(len(values))) & (lack < -_FAR * likeness_spread)
+    is_unrelated &= (np.abs(widths) < np.log(1.5)) & (
+        np.median(likeness) > 0.6 and len(values) >= 2 * FEWEST_GENES
+    )
+    for place in np.flatnonzero(is_unrelated).tolist():  # A state as remote as a spore's has others like it.
+        is_unrelated[place] = np.count_nonzero(_likeness(filled[:, place], filled) > 0.6) < 2
     tests: dict[str, Bools] = {
-        "the same value for nearly all genes": (high == low)
-        & (has_profile | (np.abs(shifts) > 3 * noise))
-        & is_far,
-        "on another scale than the others": (np.abs(widths) > np.maximum(_FAR * width_spread, least_width))
-        & is_far,
-        "far {} the others in nearly all genes": (np.abs(shifts) > max(_FAR * shift_spread, 3 * noise))
-        & one_way
-        & (not is_linear),
-        "failed, with few distinct values": (distinct < 0.5 * np.median(distinct))
-        & (np.median(likeness) > 0.8)
-        & is_far
-        & (not is_linear),
-        "unrelated to the genes' usual levels": is_unrelated & is_far,
+        "the same value for nearly all genes": is_flat,
+        "on another scale than the others": is_rescaled,
+        "far below the others in nearly all genes": is_shifted & (shifts < 0),
+        "far above the others in nearly all genes": is_shifted,
+        "failed, with few distinct values": is_coarse,
+        "unrelated to the genes' usual levels": is_unrelated,
     }
-    faults: dict[int, str] = {}
+    is_far, faults = np.nan_to_num(_medians(np.abs(off), 0)) > noise, dict[int, str]()
     for reason, odd in tests.items():
-        for place in np.flatnonzero(odd).tolist():
-            faults.setdefault(place, reason.format("below" if shifts[place] < 0 else "above"))
+        for place in np.flatnonzero(odd & is_far).tolist():
+            faults.setdefault(place, reason)
     return faults if len(faults) <= _MOST_ODD * values.shape[1] else {}
+
+
+def _likeness(levels: Floats, samples: Floats) -> Floats:
+    """Each sample's correlation with these levels of the genes."""
+    levels, samples = levels - levels.mean(), samples - samples.mean(axis=0)
+    return np.asarray(
+        levels @ samples / np.maximum(np.linalg.norm(levels) * np.linalg.norm(samples, axis=0), 1e-300)
+    )
 
 
 def _copies(view: View, values: Floats) -> dict[int, int]:
