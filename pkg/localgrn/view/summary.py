@@ -120,7 +120,7 @@ def _patterns(result: Result, cut: Cut, selection: Selection) -> list[str]:
         return [line]
     contrasts = divisions_of(result).candidates.contrasts
     named = [
-        f"{contrasts[number].name}, {counted(count, 'edge')}"
+        f"{contrasts[number].name} against the rest ({counted(count, 'edge')})"
         for number, count in zip(shared.index, shared, strict=True)
     ]
     return [line, f"The groups of samples that divide the most edges: {'; '.join(named)}."]
