@@ -8,7 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 "$localgrn" simulate -o "$scratch" --n-genes 20 --n-samples 80 --conditional 0.3 > /dev/null
 for method in infer regnet dbomm "regnet --paper" "dbomm --paper" "baseline pearson" "baseline spearman" \
-    "baseline kendall" "baseline euclidean" "baseline mi" "baseline partial-pearson"; do
+    "baseline kendall" "baseline euclidean" "baseline mi" "baseline partial-pearson" "rewiring --by treatment"; do
     # shellcheck disable=SC2086
     "$localgrn" $method "$scratch/expression.tsv" --samples "$scratch/samples.tsv" -o "$scratch/out" --force --quiet
 done
