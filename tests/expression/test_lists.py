@@ -4,6 +4,7 @@ import pytest
 
 from localgrn.core.errors import InputError
 from localgrn.io.edge_lists import read_edges
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import read_gene_list
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.io.tables.small_tables import read_text_table
@@ -122,7 +123,49 @@ def test_sheet_faults(file):
 )
 def test_edge_lists(file, text, scores):
     expected = {"source": ["a", "b"], "target": ["b", "007"]} | ({"score": scores} if scores else {})
-    assert read_edges(file(text)).to_dict("list") == expected
+    assert read_edges(file(text)).drop(columns="sign", errors="ignore").to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target,mor\na,b,1\nc,d,-1\n",
+        "source,target,weight\na,b,0.5\nc,d,-2\n",
+        "a\tb\tactivator\t[AA]\tWeak\nc\td\trepressor\t[BB]\tStrong\n",
+        "a activates b\nc represses d\n",
+        "tf,confidence,target,mor\na,A,b,1\nc,C,d,-1\n",
+        "source\ttarget\tis_stimulation\tis_inhibition\na\tb\tTrue\tFalse\nc\td\tFalse\tTrue\n",
+        "1)regulatorName\t2)regulatedName\t3)function\na\tb\t+\nc\td\t-\n",
+        "\ta\tc\nb\t1\t0\nd\t0\t-1\n",
+        "a c\nb 1 0\nd 0 -1\n",
+        "source,b,d\na,1,\nc,,-1\n",
+    ],
+)
+def test_edges_keep_their_signs(file, text):
+    assert read_edges(file(text))[["source", "target", "sign"]].to_numpy().tolist() == [
+        ["a", "b", 1],
+        ["c", "d", -1],
+    ]
+
+
+def test_a_matrix_of_known_edges_is_read_either_way_round(file):
+    matrix = pd.DataFrame([[0.5, 0], [0, -2], [3, 0], [0, 0]], ["t1", "t2", "t3", "t4"], ["7157", "672"])
+    expected = {("7157", "t1", 0.5), ("672", "t2", -2), ("7157", "t3", 3)}
+    for table in (matrix, matrix.T):
+        for source in (table, file(table.to_csv())):
+            assert set(map(tuple, read_edges(source).iloc[:, :3].to_numpy())) == expected
+    assert len(read_edges(matrix != 0)) == len(read_edges(file((matrix != 0).to_csv()))) == 3
+    square = matrix[:2].T
+    assert set(read_edges(square, regulators=["672", "7157"])["source"]) == {"672", "7157"}
+    assert read_edges(file("left,right,value\n7157,672,1\n12,99,0\n")).shape == (2, 3)
+
+
+def test_known_edges_take_the_ids_of_the_measured_genes(file):
+    finder = GeneFinder(["b1", "b2", "Dl", "dl"], ["lexA", "recA", "", ""])
+    edges = read_edges(file("source,target,source_genesymbol\nP1,B2,LexA\nP2,DL,lexA\n"), finder)
+    assert edges.to_numpy().tolist() == [["b1", "b2"], ["b1", "DL"]]
+    notes = " ".join(edges.attrs["notes"])
+    assert "source_genesymbol" in notes and "B2 to b2" in notes and "DL (Dl, dl)" in notes
 
 
 def test_edge_list_corners(file):

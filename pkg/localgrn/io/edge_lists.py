@@ -1,68 +1,144 @@
-"""Anyone's edge list: known edges, gold standards and other programs' predictions."""
+"""Anyone's edges, as a list or a matrix: known edges, gold standards and other programs' predictions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from localgrn.core.arrays import Floats
 from localgrn.core.errors import InputError
 from localgrn.io.files import is_path
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import BadCell, NumberReader, is_number
+from localgrn.io.tables.frames import as_pandas, with_index_as_column
 from localgrn.io.tables.header import Clues, Row
 from localgrn.io.tables.names import as_cells
 from localgrn.io.tables.small_tables import SmallTable, as_frame, read_small_table
 
 _TAIL = "(gene)?(ids?|names?|symbol|genesymbol|node)?"
-_SOURCE = re.compile(
-    f"(source|regulator|regulatory|tf|transcriptionfactor|from|(gene|node|protein)[1a]){_TAIL}"
+SOURCE = re.compile(
+    f"(source|regulators?|regulatory|tfs?|transcriptionfactors?|from|(gene|node|protein)[1a]){_TAIL}"
 )
-_TARGET = re.compile(f"(target|regulated|tg|to|(gene|node|protein)[2b]){_TAIL}")
+TARGET = re.compile(f"(targets?|regulated|tg|to|(gene|node|protein)[2b]){_TAIL}")
 _SCORE = re.compile(r"(combined|edge)?(score|weight)|importance|confidence|strength|mi|prob(ability)?")
-_NO_SCORE = re.compile(
-    r"sign|mor|mode|effect|type|direction|regulation|(adj)?[pq](val(ue)?|adj)?|fdr|pmids?|pubmed.*"
+_SIGN = re.compile(r"sign|mor|mode(ofregulation)?|effect|type|direction|regulation|function|interaction")
+_NO_SCORE = re.compile(r"(adj)?[pq](val(ue)?|adj)?|fdr|pmids?|pubmed.*|is.*")
+_SIGNS = (
+    dict.fromkeys(("+", "+1", "1", "->", "up", "positive", "activation", "activates", "activator"), 1)
+    | dict.fromkeys(("-", "-1", "-|", "down", "negative", "repression", "represses", "repressor"), -1)
+    | dict.fromkeys(("inhibition", "inhibits", "inhibitor"), -1)
+    | dict.fromkeys(("", "0", "?", "+-", "-+", "+/-", "+?", "-?", "dual", "unknown", "na"), 0)
 )
 _INTERACTIONS = frozenset(
     {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts", "->", "-|", "activation", "inhibition"}
     | {"activates", "represses", "inhibits", "regulates", "positive", "negative", "dependent", "+", "-"}
 )
+_GRADES = {"A": 5.0, "B": 4.0, "C": 3.0, "D": 2.0, "E": 1.0}
+"""DoRothEA's levels of confidence."""
+_ROWS_TO_JUDGE = 1000
 
 
-def read_edges(source: Any) -> pd.DataFrame:
-    """Read the columns source and target as text, and score where there is one. Rows keep their order.
+@dataclass(frozen=True)
+class _Table:
+    cells: pd.DataFrame
+    name: str
+    separator: str
+    places: Sequence[int]
+    unit: str
 
-    `source` is a path, a frame, or pairs or triples. Repeated edges and self-loops are kept.
-    """
-    if not is_path(source):
-        if not isinstance(source, Iterable):
+    @property
+    def titles(self) -> list[str]:
+        """RegulonDB numbers its titles, as in "2)regulatorName"."""
+        return [names.squashed(re.sub(r"^\d+\)", "", str(title))) for title in self.cells.columns]
+
+    def head(self, position: int) -> list[str]:
+        return as_cells(self.cells.iloc[:_ROWS_TO_JUDGE, position])
+
+    def numbers(self, position: int) -> Floats:
+        column = self.cells.iloc[:, position]
+        if column.dtype.kind in "iufb":
+            return column.to_numpy(float, na_value=np.nan)
+        try:
+            return NumberReader(self.separator).read_cells(as_cells(column))
+        except BadCell as bad:
             raise InputError(
-                f"An edge list is a path, a DataFrame or pairs of ids, not {type(source).__name__}."
-            )
-        table = source if isinstance(source, pd.DataFrame) else pd.DataFrame(list(source) or {0: [], 1: []})
-        return _edges(table, "The edge list", "\t", range(1, len(table) + 1), "row")
-    rows = read_small_table(source, Clues(_heads, _verdict))
-    if rows.titles is None and _is_sif(rows):
-        pairs = [(row[0], target) for row in rows.cells for target in row[2:] if target]
-        return pd.DataFrame(pairs, columns=["source", "target"])
-    return _edges(as_frame(rows), rows.name, rows.separator, rows.lines, "line")
+                f"{self.name}, {self.unit} {self.places[bad.index]}: the score {bad.cell!r} is not a plain "
+                "number. Correct it."
+            ) from None
+
+    def is_numeric(self, position: int) -> bool:
+        if self.cells.dtypes.iloc[position].kind in "iufb":
+            return True
+        cells = list(filter(None, self.head(position)))
+        return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def read_edges(
+    source: Any, finder: GeneFinder | None = None, regulators: Collection[str] | None = None
+) -> pd.DataFrame:
+    """Read the columns source and target as text, and score and sign where there are any. Rows keep their order.
+
+    `source` is a path, a frame, or pairs or triples. Repeated edges and self-loops are kept. A sign of 0 is unknown.
+    Genes that `finder` knows get its ids, and `regulators` tell a matrix's axes apart. `attrs["notes"]` says what was done.
+    """
+    notes: list[str] = []
+    edges = _read(as_pandas(source), finder, regulators or (), notes)
+    if "sign" not in edges and "score" in edges and (edges["score"] < 0).any():
+        edges["sign"] = np.sign(edges["score"].fillna(0)).astype(np.int64)
+    if finder is not None:
+        ends = np.array(finder.ids(edges[["source", "target"]].to_numpy().ravel()), object).reshape(-1, 2)
+        edges = edges.assign(source=ends[:, 0], target=ends[:, 1])
+        notes += finder.notes
+    edges.attrs = {"notes": notes}
+    return edges
+
+
+def _read(
+    source: Any, finder: GeneFinder | None, regulators: Collection[str], notes: list[str]
+) -> pd.DataFrame:
+    if is_path(source):
+        rows = read_small_table(source, Clues(_heads, _verdict))
+        if rows.titles is None and _is_sif(rows):
+            links = [(row[0], target, row[1]) for row in rows.cells for target in row[2:] if target]
+            edges = pd.DataFrame(links, columns=["source", "target", "sign"], dtype=object)
+            return _with_signs(edges[["source", "target"]], edges["sign"].tolist())
+        table = _Table(as_frame(rows), rows.name, rows.separator, rows.lines, "line")
+        whole = table if rows.titles else None
+    elif isinstance(source, Iterable):
+        frame = source if isinstance(source, pd.DataFrame) else pd.DataFrame(list(source) or {0: [], 1: []})
+        table = _Table(frame, "The edge list", "\t", range(1, len(frame) + 1), "row")
+        named = not all(isinstance(title, int) and title < frame.shape[1] for title in frame.columns)
+        whole = (
+            _Table(with_index_as_column(frame), "The matrix", "\t", table.places, "row") if named else None
+        )
+    else:
+        raise InputError(f"An edge list is a path, a DataFrame or pairs of ids, not {type(source).__name__}.")
+    if whole is not None and _is_matrix(whole):
+        return _from_matrix(whole, finder, regulators, notes)
+    return _from_list(table, finder, notes)
 
 
 def _heads(cell: str) -> bool:
-    title = names.squashed(cell)
+    title = names.squashed(re.sub(r"^\d+\)", "", cell))
     # TF is also a gene, and Gene1 a usual name in simulations.
-    known = any(pattern.fullmatch(title) for pattern in (_SOURCE, _TARGET, _SCORE))
+    known = any(pattern.fullmatch(title) for pattern in (SOURCE, TARGET, _SCORE))
     return (known or names.heads_ids(cell)) and not re.fullmatch(
         r"tf|tg|mi|to|(gene|node|protein)[12ab]", title
     )
 
 
 def _verdict(first: Row, below: list[Row]) -> bool | None:
+    short = bool(below) and all(len(row) == len(first) + 1 and is_number(row[1]) for row in below)
+    if short or (not first[0] and all(row[0] for row in below)):
+        return True
     if any(map(is_number, first[2:3])) or _INTERACTIONS.intersection(first[1:2]):
         return False
     ends = [names.squashed(cell) for cell in first[:2]]
-    named = len(ends) == 2 and _SOURCE.fullmatch(ends[0]) and _TARGET.fullmatch(ends[1])
+    named = len(ends) == 2 and SOURCE.fullmatch(ends[0]) and TARGET.fullmatch(ends[1])
     in_series = any(names.stem(row[0]) == names.stem(first[0]) for row in below)
     return True if (named and not in_series) or first[:2] in (["V1", "V2"], ["Var1", "Var2"]) else None
 
@@ -74,53 +150,123 @@ def _is_sif(rows: SmallTable) -> bool:
     sources, kinds, thirds = ({row[j] for row in linked} for j in range(3))
     if {kind.lower() for kind in kinds} <= _INTERACTIONS:
         return True
-    if all(is_number(cell) or cell.lower() in _INTERACTIONS for cell in thirds) or kinds & (sources | thirds):
+    no_genes = all(
+        is_number(cell) or cell.lower() in _INTERACTIONS or cell.lower() in _SIGNS for cell in thirds
+    )
+    if no_genes or kinds & (sources | thirds):
         return False
     return len(kinds) <= 20 and (len(kinds) < len(thirds) / 2 or bool(sources & thirds))
 
 
-def _edges(table: pd.DataFrame, name: str, separator: str, places: Any, unit: str) -> pd.DataFrame:
-    titles = [names.squashed(str(title)) for title in table.columns]
+def _is_matrix(table: _Table) -> bool:
+    """A list of Entrez ids is all numbers too, but has few columns and no zeros among its targets."""
+    titles, cells = table.titles, table.cells
+    if len(titles) < 3 or cells.empty or not cells.iloc[:, 0].is_unique:
+        return False
+    if any(map(TARGET.fullmatch, titles[1:3])) and names.stem(titles[1]) != names.stem(titles[2]):
+        return False
+    heads = [table.head(j) for j in range(1, min(len(titles), 6))]
+    filled = {cell for head in heads for cell in head} - {"True", "False", "TRUE", "FALSE"}
+    if any(map(NumberReader().is_text, filled)):
+        return False
+    return not all(cell.isdecimal() and int(cell) > 1 for cell in heads[0]) or len(titles) > 6
+
+
+def _from_matrix(
+    table: _Table, finder: GeneFinder | None, regulators: Collection[str], notes: list[str]
+) -> pd.DataFrame:
+    """Every cell that is neither 0 nor empty is an edge."""
+    rows, columns = as_cells(table.cells.iloc[:, 0]), [names.as_id(t) for t in table.cells.columns[1:]]
+    if not table.is_numeric(1) and any(table.head(1)):
+        truths = {"True": "1", "TRUE": "1", "False": "0", "FALSE": "0"}
+        table = _Table(table.cells.replace(truths), table.name, table.separator, table.places, table.unit)
+    weights = np.nan_to_num([table.numbers(j) for j in range(1, len(columns) + 1)]).T
+    in_rows, in_columns = (
+        np.mean([gene in regulators for gene in (finder.ids(axis) if finder else axis)])
+        for axis in (rows, columns)
+    )
+    if SOURCE.fullmatch(table.titles[0]) or TARGET.fullmatch(table.titles[0]):
+        rows_regulate = bool(SOURCE.fullmatch(table.titles[0]))
+    elif abs(in_rows - in_columns) > 0.25:
+        rows_regulate = bool(in_rows > in_columns)
+    else:
+        rows_regulate = bool(weights.any(axis=1).sum() < 0.8 * weights.any(axis=0).sum())
+    regulating, other, corner = (
+        ("rows", "columns", "target") if rows_regulate else ("columns", "rows", "source")
+    )
+    notes.append(
+        f"{table.name} is read as a matrix with the regulators in its {regulating}. If they are in its {other}, "
+        f"write {corner} in its first cell."
+    )
+    sources, targets, weights = (rows, columns, weights) if rows_regulate else (columns, rows, weights.T)
+    i, j = np.nonzero(weights)
+    ends = {"source": np.array(sources, object)[i], "target": np.array(targets, object)[j]}
+    return pd.DataFrame(ends, dtype=object).assign(score=weights[i, j])
+
+
+def _from_list(table: _Table, finder: GeneFinder | None, notes: list[str]) -> pd.DataFrame:
+    titles = table.titles
     free = [j for j, title in enumerate(titles) if title not in ("", "unnamed0") or j]
     if len(free) < 2:
-        raise InputError(f"{name} has one column. An edge list has a source and a target in each row.")
+        raise InputError(f"{table.name} has one column. An edge list has a source and a target in each row.")
 
-    def take(pattern: re.Pattern[str]) -> int | None:
-        found = next((j for j in free if pattern.fullmatch(titles[j])), None)
-        if found is not None:
-            free.remove(found)
-        return found
+    def take(pattern: re.Pattern[str], of_genes: bool = False) -> int | None:
+        found = [j for j in free if pattern.fullmatch(titles[j])]
+        free[:] = [j for j in free if j not in found]
+        if of_genes and finder and len(found) > 1:
+            best = max(found, key=lambda j: finder.count(table.head(j)))
+            notes.extend(
+                [f"Took the column {table.cells.columns[best]} of {table.name}."] * (best != found[0])
+            )
+            return best
+        return found[0] if found else None
 
-    source, target, score = take(_SOURCE), take(_TARGET), take(_SCORE)
+    source, target = take(SOURCE, of_genes=True), take(TARGET, of_genes=True)
+    scores = [j for j in free if _SCORE.fullmatch(titles[j])]
+    free = [j for j in free if j not in scores]
     if len(free) < (source is None) + (target is None):
-        raise InputError(f"{name} has no column for both ends of an edge. Name them source and target.")
+        raise InputError(f"{table.name} has no column for both ends of an edge. Name them source and target.")
     source = free.pop(0) if source is None else source
     target = free.pop(0) if target is None else target
-    if (
-        score is None
-        and free
-        and not _NO_SCORE.fullmatch(titles[free[0]])
-        and not names.heads_ids(titles[free[0]])
-    ):
-        score = free[0]
-
-    edges = pd.DataFrame(
-        {"source": as_cells(table.iloc[:, source]), "target": as_cells(table.iloc[:, target])}, dtype=object
-    )
+    ends = {"source": as_cells(table.cells.iloc[:, source]), "target": as_cells(table.cells.iloc[:, target])}
+    edges = pd.DataFrame(ends, dtype=object)
     if (lacking := np.flatnonzero((edges == "").any(axis=1))).size:
         raise InputError(
-            f"{name}, {unit} {places[lacking[0]]} lacks a source or a target. Complete or remove it."
+            f"{table.name}, {table.unit} {table.places[lacking[0]]} lacks a source or a target. Complete or "
+            "remove it."
         )
-    if score is not None:
-        column = table.iloc[:, score]
-        if column.dtype.kind in "iufb" or (column.empty and _SCORE.fullmatch(titles[score])):
-            edges["score"] = column.to_numpy(float, na_value=np.nan)
-        elif 2 * sum(map(is_number, cells := [c for c in as_cells(column[:1000]) if c])) > len(cells):
-            try:
-                edges["score"] = NumberReader(separator).read_cells(as_cells(column))
-            except BadCell as bad:
-                raise InputError(
-                    f"{name}, {unit} {places[bad.index]}: the score {bad.cell!r} is not a plain number. "
-                    "Correct it."
-                ) from None
-    return edges
+
+    signs = [j for j in free if _holds_signs(table, j, named=bool(_SIGN.fullmatch(titles[j])))]
+    unnamed = [
+        j
+        for j in [j for j in free if j not in signs][: not scores]
+        if not (_SIGN.fullmatch(titles[j]) or _NO_SCORE.fullmatch(titles[j]) or names.heads_ids(titles[j]))
+    ]
+    for j in scores + unnamed:
+        if table.is_numeric(j) or (edges.empty and j in scores):
+            edges["score"] = table.numbers(j)
+            break
+        if j in scores and set(table.head(j)) <= set(_GRADES):
+            edges["score"] = table.cells.iloc[:, j].map(_GRADES).to_numpy(float)
+            break
+    if signs and table.is_numeric(signs[0]):
+        return edges.assign(sign=np.sign(np.nan_to_num(table.numbers(signs[0]))).astype(np.int64))
+    if {"isstimulation", "isinhibition"} <= set(titles):  # OmniPath
+        up, down = (
+            np.isin(as_cells(table.cells.iloc[:, titles.index(title)]), ("1", "True", "TRUE"))
+            for title in ("isstimulation", "isinhibition")
+        )
+        return edges.assign(sign=up.astype(np.int64) - down)
+    return _with_signs(edges, as_cells(table.cells.iloc[:, signs[0]])) if signs else edges
+
+
+def _holds_signs(table: _Table, position: int, named: bool) -> bool:
+    if table.is_numeric(position):
+        return named
+    cells = [cell.lower() for cell in table.head(position) if cell]
+    return 2 * sum(cell in _SIGNS for cell in cells) > len(cells) and any(map(_SIGNS.get, cells))
+
+
+def _with_signs(edges: pd.DataFrame, words: list[str]) -> pd.DataFrame:
+    signs = np.array([_SIGNS.get(word.lower(), 0) for word in words], np.int64)
+    return edges.assign(sign=signs) if signs.any() else edges
