@@ -1,0 +1,194 @@
+"""Each regulator's activity in each sample, from the levels of its targets.
+
+The axes that many genes share are damped, and each sample is then regressed on all regulons at once, with a ridge
+penalty. In between, each target is weighted by how well it follows the rest of its regulon, and a regulator that
+varies much is penalised less, so that it does not leak into those with which it shares targets.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+
+from localgrn.core.arrays import Array, Floats, Ints
+from localgrn.core.table import spans
+
+MOST_FITTED = 2000
+"""The weights are learnt from at most this many samples."""
+_AXES, _DAMPING = 100, 0.5
+_ROUNDS, _ORIENTING_ROUNDS = 2, 8
+_FIRST_PENALTY, _LEAST_PENALTY, _MOST_PENALTY, _SHIFT_PENALTY = 1.5, 0.1, 4.0, 0.05
+_TRUST = 2.0
+"""A given edge counts as a correlation of this many standard errors, so few samples change little."""
+_CLEAR = 3.0
+"""The standard errors past which a regulator's own level tells its direction."""
+_VALUES_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The linear map from genes to regulators, in factors that are cheap to apply."""
+
+    weights: Any
+    """Regulators x genes, sparse: each edge's signed weight, as learnt."""
+    means: Floats
+    _sums: Any
+    _axes: Array
+    _mixing: Array
+
+    def __call__(self, deviations: Array) -> Array:
+        """Score genes x samples, in single precision. 0 stays 0, so centring may come before or after."""
+        return np.asarray(self._mixing @ np.vstack([self._sums @ deviations, self._axes @ deviations]))
+
+    def scores(self, values: Floats) -> Floats:
+        """A gap counts as its gene's mean."""
+        found = np.empty((len(self._mixing), values.shape[1]))
+        for columns in spans(0, values.shape[1], max(_VALUES_AT_ONCE // len(values), 16)):
+            found[:, columns] = self(_deviations(values[:, columns], self.means))
+        return np.asarray(found - found.mean(axis=1, keepdims=True))
+
+
+def activities(values: Floats, weights: Any, unknown: Any = None, own_rows: Ints | None = None) -> Floats:
+    """Regulators x samples, from genes x samples. Each has mean 0, and a spread near 1 if its targets are random.
+
+    The arguments are those of `fit_scorer`. A regulator with no target scores 0.
+    """
+    return fit_scorer(values[:, fitted_samples(values.shape[1])], weights, unknown, own_rows).scores(values)
+
+
+def fitted_samples(count: int) -> Ints:
+    return np.linspace(0, count - 1, min(count, MOST_FITTED)).round().astype(np.int64)
+
+
+def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints | None = None) -> Scorer:
+    """Learn from genes x samples, which may have gaps, and a sparse regulators x genes matrix of signed weights.
+
+    `unknown` is a like matrix that marks the edges with no sign. By default those are all, if no weight is negative.
+    `own_rows` has each regulator's row among the genes, or -1. It serves only to orient a regulon with no signs.
+    """
+    given = sparse.csr_array(weights, dtype=float, copy=True)
+    given.sum_duplicates()
+    given.eliminate_zeros()
+    means = np.nanmean(values, axis=1) if np.isnan(values).any() else values.mean(axis=1)
+    evened = _deviations(values, means)
+    scales = _standardise(evened)
+    axes, removed = _even(evened)
+    left = _standardise(evened)
+    if unknown is None:
+        is_unknown = np.full(given.nnz, not (given.data < 0).any())
+    else:
+        is_unknown = np.asarray(sparse.csr_array(unknown)[given.nonzero()], bool).ravel()
+    _orient(given, is_unknown, evened, own_rows)
+
+    learnt, penalties = given, np.full(given.shape[0], _FIRST_PENALTY)
+    for _ in range(_ROUNDS):
+        learnt, penalties = _reweighted(given, Ridge(learnt, penalties), evened)
+    ridge = Ridge(learnt, penalties)
+    spread = math.sqrt(np.mean(left[left > 0] ** -2.0)) if left.any() else 1.0
+    mixing = np.hstack([ridge.mixing, -(ridge.filters @ axes) * removed]) / np.float32(spread)
+    return Scorer(learnt, means, sparse.csr_array(ridge.units * scales), axes.T * scales, mixing)
+
+
+class Ridge:
+    """The regression of a sample on all regulons at once, and on a shift of all genes."""
+
+    def __init__(self, weights: Any, penalties: Floats | float = _FIRST_PENALTY) -> None:
+        count, genes = weights.shape
+        rows = sparse.vstack([weights, sparse.csr_array(np.ones((1, genes)))], format="csr")
+        lengths = np.sqrt((rows * rows).sum(axis=1))
+        self.units = sparse.csr_array(rows / np.where(lengths > 0, lengths, 1)[:, None], dtype=np.float32)
+        products = (self.units @ self.units.T).toarray()
+        products[np.diag_indices(count + 1)] += np.r_[np.broadcast_to(penalties, count), _SHIFT_PENALTY]
+        inverse = linalg.inv(products, overwrite_a=True, check_finite=False)[:count]
+        filters = (self.units.T @ inverse.T).T
+        lengths = np.sqrt(np.einsum("rg,rg->r", filters, filters))[:, None]
+        lengths[lengths == 0] = np.inf
+        filters /= lengths
+        self.filters: Array = filters
+        """Regulators x genes, in rows of length 1. They are `mixing @ units`."""
+        self.mixing: Array = inverse / lengths
+
+
+def _deviations(values: Array, means: Floats) -> Array:
+    deviations = np.subtract(values, means[:, None], out=np.empty(values.shape, np.float32))
+    np.copyto(deviations, 0, where=np.isnan(deviations))
+    return deviations
+
+
+def _standardise(deviations: Array) -> Array:
+    """Works in place, and gives the factors: 0 for a constant gene."""
+    spreads = np.sqrt(np.einsum("gs,gs->g", deviations, deviations) / deviations.shape[1])
+    scales = 1 / np.where(spreads > 0, spreads, np.inf)
+    deviations *= scales[:, None]
+    return np.asarray(scales)
+
+
+def _even(standardised: Array) -> tuple[Array, Array]:
+    """Damp the leading axes in place. Gives them, as genes x axes, and the share that each lost."""
+    genes, samples = standardised.shape
+    sketch = np.random.default_rng(0).standard_normal((genes, min(_AXES, genes, samples)), np.float32)
+    basis = linalg.qr(standardised @ (standardised.T @ sketch), mode="economic", check_finite=False)[0]
+    along = basis.T @ standardised
+    variances, rotation = np.linalg.eigh((along @ along.T).astype(float) / samples)
+    real = variances >= 1e-5 * variances[-1]
+    variances, rotation = variances[real], rotation[:, real].astype(np.float32)
+    offset = _DAMPING * genes / min(genes, samples)
+    removed = (1 - np.sqrt((variances[0] + offset) / (variances + offset))).astype(np.float32)
+    axes = basis @ rotation
+    standardised -= (axes * removed) @ (rotation.T @ along)
+    return axes, removed
+
+
+def _with_the_rest(products: Array, shares: Array, variance: float) -> Floats:
+    """Each target's correlation with a weighted sum of genes, once its own share is taken out of that."""
+    return np.asarray(
+        (products - shares) / np.sqrt(np.maximum(variance - (2 * products - shares) * shares, 1e-4))
+    )
+
+
+def _reweighted(given: Any, ridge: Ridge, evened: Array) -> tuple[Any, Floats]:
+    samples = evened.shape[1]
+    scores = ridge.mixing @ (ridge.units @ evened)
+    variances = np.einsum("rs,rs->r", scores, scores) / samples
+    regulators, targets = given.nonzero()
+    products = np.concatenate(
+        [
+            evened[own] @ score
+            for own, score in zip(np.split(targets, given.indptr[1:-1]), scores, strict=True)
+        ]
+    )
+    following = _with_the_rest(products / samples, ridge.filters[regulators, targets], variances[regulators])
+    learnt = given.copy()
+    learnt.data *= np.clip(following * np.sign(given.data), 0, 1) + _TRUST / math.sqrt(samples)
+    # Noise alone gives a variance of 1, and the penalty is the ratio of noise to signal.
+    return learnt, 1 / np.clip(variances - 1, 1 / _MOST_PENALTY, 1 / _LEAST_PENALTY)
+
+
+def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints | None) -> None:
+    """Fill in the missing signs, from the axis that each regulon's targets share.
+
+    A regulon with no sign at all rises with its regulator's level, if the two clearly go together, and otherwise with
+    most of its targets.
+    """
+    samples = evened.shape[1]
+    error = 1 / math.sqrt(samples)
+    for regulator in np.unique(given.nonzero()[0][is_unknown]):
+        edges = slice(*given.indptr[regulator : regulator + 2])
+        free, targets = is_unknown[edges], evened[given.indices[edges]]
+        sizes = np.abs(given.data[edges])
+        signs = np.where(free, 1, np.sign(given.data[edges]))
+        shares = signs * sizes
+        for _ in range(_ORIENTING_ROUNDS):
+            shares = (shares / np.linalg.norm(shares)).astype(np.float32)
+            score = shares @ targets
+            following = _with_the_rest(targets @ score / samples, shares, float(score @ score) / samples)
+            shares = sizes * (np.where(free, following, signs * np.abs(following)) + signs * error / 10)
+        side = -1 if free.all() and np.sum(sizes * following) < 0 else 1
+        signs[free] = np.where(side * following[free] > -error, 1, -1)
+        if free.all() and own_rows is not None and own_rows[regulator] >= 0:
+            others = (signs * sizes * (given.indices[edges] != own_rows[regulator])) @ targets
+            if others @ evened[own_rows[regulator]] < -_CLEAR * np.linalg.norm(others):
+                signs = -signs
+        given.data[edges] = signs * sizes
