@@ -43,6 +43,7 @@ requirements:
     - python-calamine >=0.12
     - rich >=13.7
     - scipy >=1.13
+    - statsmodels >=0.14.2
     - threadpoolctl >=3.5
     - xlsxwriter >=3.2
 

@@ -246,6 +246,122 @@ network.npz
 network.npz
 ${quote(str($gene).strip())}
     ]]></token>
+    <xml name="activity_inputs">
+        <expand macro="expression" />
+        <param argument="--regulons" type="data" label="Regulons" help="A network, an edge list or matrix with optional signs and weights, or gene sets (GMT). A regulator need not be a measured gene." format="npz,tabular,tsv,csv,txt,xlsx,sif" />
+        <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <section name="reading" title="Advanced: reading the table">
+            <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
+                <option value="rows">Rows</option>
+                <option value="columns">Columns</option>
+            </param>
+            <param argument="--id-column" type="text" label="Column of gene ids" help="The column of gene ids, by name or by number from 1. For AnnData, a column of var." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--duplicates" type="select" label="Repeated gene ids" help="What to do with repeated gene ids. By default they are an error." optional="true">
+                <option value="mean">The mean</option>
+                <option value="sum">The sum</option>
+                <option value="max">The row with the highest mean</option>
+                <option value="first">The first row</option>
+            </param>
+            <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
+                <param argument="--na" type="text" label="Mark of a missing value" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--sep" type="text" label="Column separator" help="What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By default this is recognised." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--decimal" type="select" label="Decimal mark" help="The decimal mark. The other one may then separate thousands. By default this is recognised." optional="true">
+                <option value=".">Point</option>
+                <option value=",">Comma</option>
+            </param>
+        </section>
+        <section name="preparing" title="Advanced: preparing the values">
+            <param argument="--transform" type="select" label="Transform" help="How to prepare the values. Left empty: Choose from the values." optional="true">
+                <option value="auto">Choose from the values</option>
+                <option value="none">None</option>
+                <option value="log">Logarithm</option>
+                <option value="counts">Counts: correct for depth and take the logarithm</option>
+                <option value="rank">Ranks</option>
+            </param>
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
+                <param argument="--adjust" type="text" label="Effect to remove" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--replicates" type="text" label="Average replicates by" help="A column of the sample sheet. Samples that share its value are averaged." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="conditions" title="Only the samples where" help="Use only the samples of which the sample sheet says this, such as &quot;lineage=B&quot; or &quot;age&gt;=60&quot;.">
+                <param argument="--where" type="text" label="Only the samples where" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+        </section>
+        <section name="advanced" title="Advanced">
+            <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="1" min="1" />
+        </section>
+    </xml>
+    <token name="@ACTIVITY_LINKS@"><![CDATA[
+@START@
+@LINK_EXPRESSION@
+ln -s '$regulons' regulons_file &&
+#if $samples
+    ln -s '$samples' samples_file &&
+#end if
+    ]]></token>
+    <token name="@ACTIVITY_ARGUMENTS@"><![CDATA[
+--regulons regulons_file
+#if $samples
+    --samples samples_file
+#end if
+#if $reading.genes_in
+    --genes-in '$reading.genes_in'
+#end if
+#if $reading.id_column
+    --id-column ${quote(str($reading.id_column))}
+#end if
+#if $reading.duplicates
+    --duplicates '$reading.duplicates'
+#end if
+#if $reading.sheet
+    --sheet ${quote(str($reading.sheet))}
+#end if
+#if $reading.layer
+    --layer ${quote(str($reading.layer))}
+#end if
+#for $entry in $reading.marks
+    --na ${quote(str($entry.na))}
+#end for
+#if $reading.sep
+    --sep ${quote(str($reading.sep))}
+#end if
+#if $reading.decimal
+    --decimal '$reading.decimal'
+#end if
+#if $preparing.transform
+    --transform '$preparing.transform'
+#end if
+#for $entry in $preparing.effects
+    --adjust ${quote(str($entry.adjust))}
+#end for
+#if $preparing.replicates
+    --replicates ${quote(str($preparing.replicates))}
+#end if
+#for $entry in $preparing.conditions
+    --where ${quote(str($entry.where))}
+#end for
+--min-targets $advanced.min_targets
+--
+expression_data
+    ]]></token>
     <xml name="baseline_inputs">
         <param name="measure" type="select" label="Measure">
             <option value="pearson" selected="true">Pearson correlation</option>
@@ -896,6 +1012,135 @@ mkdir data &&
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
     ]]></token>
+    <xml name="drivers_inputs">
+        <expand macro="expression" />
+        <param argument="--regulons" type="data" label="Regulons" help="A network, an edge list or matrix with optional signs and weights, or gene sets (GMT). A regulator need not be a measured gene." format="npz,tabular,tsv,csv,txt,xlsx,sif" />
+        <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--by" type="text" label="Column of the sample sheet" help="The column, of groups or of amounts. For whole numbers, &quot;dose:slope&quot; or &quot;stage:groups&quot; says which." optional="false">
+            <expand macro="required_as_typed" />
+        </param>
+        <section name="reading" title="Advanced: reading the table">
+            <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
+                <option value="rows">Rows</option>
+                <option value="columns">Columns</option>
+            </param>
+            <param argument="--id-column" type="text" label="Column of gene ids" help="The column of gene ids, by name or by number from 1. For AnnData, a column of var." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--duplicates" type="select" label="Repeated gene ids" help="What to do with repeated gene ids. By default they are an error." optional="true">
+                <option value="mean">The mean</option>
+                <option value="sum">The sum</option>
+                <option value="max">The row with the highest mean</option>
+                <option value="first">The first row</option>
+            </param>
+            <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
+                <param argument="--na" type="text" label="Mark of a missing value" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--sep" type="text" label="Column separator" help="What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By default this is recognised." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--decimal" type="select" label="Decimal mark" help="The decimal mark. The other one may then separate thousands. By default this is recognised." optional="true">
+                <option value=".">Point</option>
+                <option value=",">Comma</option>
+            </param>
+        </section>
+        <section name="preparing" title="Advanced: preparing the values">
+            <param argument="--transform" type="select" label="Transform" help="How to prepare the values. Left empty: Choose from the values." optional="true">
+                <option value="auto">Choose from the values</option>
+                <option value="none">None</option>
+                <option value="log">Logarithm</option>
+                <option value="counts">Counts: correct for depth and take the logarithm</option>
+                <option value="rank">Ranks</option>
+            </param>
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
+                <param argument="--adjust" type="text" label="Effect to remove" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--replicates" type="text" label="Average replicates by" help="A column of the sample sheet. Samples that share its value are averaged." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="conditions" title="Only the samples where" help="Use only the samples of which the sample sheet says this, such as &quot;lineage=B&quot; or &quot;age&gt;=60&quot;.">
+                <param argument="--where" type="text" label="Only the samples where" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+        </section>
+        <section name="advanced" title="Advanced">
+            <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="3" min="1" />
+            <expand macro="figure_format" />
+        </section>
+    </xml>
+    <token name="@DRIVERS_LINKS@"><![CDATA[
+@START@
+@LINK_EXPRESSION@
+ln -s '$regulons' regulons_file &&
+#if $samples
+    ln -s '$samples' samples_file &&
+#end if
+    ]]></token>
+    <token name="@DRIVERS_ARGUMENTS@"><![CDATA[
+--regulons regulons_file
+#if $samples
+    --samples samples_file
+#end if
+--by ${quote(str($by))}
+#if $reading.genes_in
+    --genes-in '$reading.genes_in'
+#end if
+#if $reading.id_column
+    --id-column ${quote(str($reading.id_column))}
+#end if
+#if $reading.duplicates
+    --duplicates '$reading.duplicates'
+#end if
+#if $reading.sheet
+    --sheet ${quote(str($reading.sheet))}
+#end if
+#if $reading.layer
+    --layer ${quote(str($reading.layer))}
+#end if
+#for $entry in $reading.marks
+    --na ${quote(str($entry.na))}
+#end for
+#if $reading.sep
+    --sep ${quote(str($reading.sep))}
+#end if
+#if $reading.decimal
+    --decimal '$reading.decimal'
+#end if
+#if $preparing.transform
+    --transform '$preparing.transform'
+#end if
+#for $entry in $preparing.effects
+    --adjust ${quote(str($entry.adjust))}
+#end for
+#if $preparing.replicates
+    --replicates ${quote(str($preparing.replicates))}
+#end if
+#for $entry in $preparing.conditions
+    --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+--min-targets $advanced.min_targets
+--
+expression_data
+    ]]></token>
     <xml name="enrich_inputs">
         <expand macro="network" />
         <conditional name="terms">
@@ -1159,6 +1404,7 @@ expression_data
     ]]></token>
     <xml name="modules_inputs">
         <expand macro="network" />
+        <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet. By default, the one that is stored with the network." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--method" type="select" label="Group the genes by" help="Louvain communities suit most networks, and connected components sparse ones. Hierarchical clustering links all kept scores by their average.">
             <option value="communities" selected="true">Communities (Louvain)</option>
             <option value="components">Connected components</option>
@@ -1176,8 +1422,14 @@ expression_data
     <token name="@MODULES_LINKS@"><![CDATA[
 @START@
 @LINK_NETWORK@
+#if $samples
+    ln -s '$samples' samples_file &&
+#end if
     ]]></token>
     <token name="@MODULES_ARGUMENTS@"><![CDATA[
+#if $samples
+    --samples samples_file
+#end if
 --method '$method'
 --min-size $min_size
 --resolution $advanced.resolution

@@ -23,3 +23,9 @@ def regulons(edges: pd.DataFrame, directed: bool, genes: list[str], regulators: 
     if wanted is not None:
         arrows = arrows[arrows["source"].isin(wanted)]
     return {str(source): targets.tolist() for source, targets in arrows.groupby("source")["target"]}
+
+
+def signed_arrows(edges: pd.DataFrame, directed: bool, regulators: list[str] | None) -> pd.DataFrame:
+    """Source, target and sign, by source. An undirected edge points away from each end that may regulate."""
+    arrows = arrows_of(edges.assign(score=edges["sign"]), directed, regulators)
+    return arrows.rename(columns={"score": "sign"}).sort_values("source", kind="stable", ignore_index=True)

@@ -8,7 +8,7 @@ from localgrn.api.verb import NETWORK, Saves, verb
 from localgrn.core import limits
 from localgrn.core.errors import InputError, some
 from localgrn.core.options import TABLES, Kind, Option, PathLike
-from localgrn.core.settings import Fdr, Regulators, Seed
+from localgrn.core.settings import Fdr, Regulators, Samples, Seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,8 +34,11 @@ def modules(
     neighbours: Annotated[int, Option("Strongest edges of each gene to use", low=1)] = 10,
     n_modules: Annotated[int | None, Option("Number of modules", low=1)] = None,
     seed: Seed = 0,
+    samples: Samples = None,
 ) -> "Modules":
     """Find a network's modules and hubs, among the genes that have an edge.
+
+    Each module gets an eigengene, which is tested against each column of the sample sheet.
 
     Parameters
     ----------
@@ -54,15 +57,18 @@ def modules(
         Cut the hierarchy into this many groups. By default, where modularity is highest.
     seed : int
         Fixes the community search.
+    samples : DataFrame or path, optional
+        The sample sheet. By default, the one that is stored with the network.
 
     Returns
     -------
     Modules
-        The modules, their genes and their hubs.
+        The modules, their genes, hubs, eigengenes and traits.
 
     References
     ----------
     .. [1] Blondel et al. (2008), Journal of Statistical Mechanics P10008.
+    .. [2] Langfelder and Horvath (2008), BMC Bioinformatics 9:559.
 
     Examples
     --------
@@ -71,9 +77,12 @@ def modules(
     >>> len(lg.modules(net, "hierarchical", n_modules=2, min_size=1).table)
     2
     """
+    from localgrn.analysis.contexts.annotations import sheet_for
     from localgrn.analysis.modules import modules_of
     from localgrn.api.results.modules import Modules
 
+    parameters = network.result.parameters
+    sheet = sheet_for(network.data, samples, parameters.get("replicates"))
     found = modules_of(
         network.edges,
         method,
@@ -85,7 +94,7 @@ def modules(
         n_modules=n_modules,
         seed=seed,
     )
-    return Modules(**vars(found))
+    return Modules(found, network.data, sheet, parameters.get("adjust"))
 
 
 @verb(saves=Saves(folder=False, help="The table to write."))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from localgrn.api import benchmark, methods
+from localgrn.api import benchmark, methods, regulators
 from localgrn.api.biology import enrich, modules, promoters
 from localgrn.api.evaluation import simulate
 from localgrn.api.network import Network, load
@@ -17,16 +17,19 @@ from localgrn.core.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
+    from localgrn.api.results.drivers import Drivers
     from localgrn.api.results.evaluation import Comparison, Evaluation
 
-_DECLARE_FURTHER_VERBS = [benchmark, methods]
+_DECLARE_FURTHER_VERBS = [benchmark, methods, regulators]
 __all__ = [
     "InputError",
     "Network",
     "__version__",
+    "activity",
     "baseline",
     "compare",
     "dbomm",
+    "drivers",
     "enrich",
     "evaluate",
     "infer",
@@ -38,6 +41,85 @@ __all__ = [
     "rewiring",
     "simulate",
 ]
+
+
+@public
+def activity(
+    x: Any,
+    regulons: Any,
+    *,
+    samples: Any = None,
+    transform: str = "auto",
+    adjust: str | Iterable[str] | None = None,
+    replicates: str | None = None,
+    genes_in: str | None = None,
+    id_column: str | int | None = None,
+    duplicates: str | None = None,
+    sheet: str | int | None = None,
+    layer: str | None = None,
+    na: Any = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    min_targets: int = 1,
+    where: str | Iterable[str] | None = None,
+) -> "pd.DataFrame":
+    """Estimate each regulator's activity in each sample, from the levels of its targets.
+
+    Activity is high where a regulator's activated targets are up and its repressed ones down. It is relative to the
+    other samples: each regulator has mean 0, and one with random targets would have a spread near 1.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns. In memory, samples are
+        rows and genes are columns.
+    regulons : Network, DataFrame, mapping or path
+        A network, an edge list or matrix with optional signs and weights, or gene sets (GMT). A regulator
+        need not be a measured gene.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample.
+    transform : {'auto', 'none', 'log', 'counts', 'rank'}
+        How to prepare the values.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
+    replicates : str, optional
+        A column of the sample sheet. Samples that share its value are averaged.
+    genes_in : {'rows', 'columns'}
+        Where the table has its genes. By default this is recognised.
+    id_column : str or int, optional
+        The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+    duplicates : {'mean', 'sum', 'max', 'first'}
+        What to do with repeated gene ids. By default they are an error.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    layer : str, optional
+        An AnnData layer, or "raw". By default, X.
+    na : str, float or list, optional
+        A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
+    sep : str, optional
+        What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By
+        default this is recognised.
+    decimal : {'.', ','}
+        The decimal mark. The other one may then separate thousands. By default this is recognised.
+    min_targets : int
+        Leave out regulators with fewer targets among the genes.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+
+    Returns
+    -------
+    DataFrame
+        Samples x regulators, in the input's order. `attrs["notes"]` says what was matched and done.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(60, 100)
+    >>> found = lg.activity(made.expression, made.truth)
+    >>> bool(found.corrwith(made.expression).median() > 0.7)
+    True
+    """
 
 
 @public
@@ -364,6 +446,93 @@ def dbomm(
     >>> net = lg.dbomm(lg.simulate(30, 100).expression, keep_all=True, progress=False)
     >>> len(net.edges)
     435
+    """
+
+
+@public
+def drivers(
+    x: Any,
+    regulons: Any,
+    by: str,
+    *,
+    samples: Any = None,
+    transform: str = "auto",
+    adjust: str | Iterable[str] | None = None,
+    replicates: str | None = None,
+    genes_in: str | None = None,
+    id_column: str | int | None = None,
+    duplicates: str | None = None,
+    sheet: str | int | None = None,
+    layer: str | None = None,
+    na: Any = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    min_targets: int = 3,
+    where: str | Iterable[str] | None = None,
+    keep_samples: str | Iterable[str] | None = None,
+) -> "Drivers":
+    """Find the regulators whose activity goes with a column of the sample sheet.
+
+    Each group is set against all other samples, and an amount gets a slope. Activities are estimated without that
+    column, so regulons that were learnt from the same samples may be used.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns. In memory, samples are
+        rows and genes are columns.
+    regulons : Network, DataFrame, mapping or path
+        A network, an edge list or matrix with optional signs and weights, or gene sets (GMT). A regulator
+        need not be a measured gene.
+    by : str
+        The column, of groups or of amounts. For whole numbers, "dose:slope" or "stage:groups" says which.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample.
+    transform : {'auto', 'none', 'log', 'counts', 'rank'}
+        How to prepare the values.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole
+        numbers, "age:slope" or "batch:groups" says what they are.
+    replicates : str, optional
+        A column of the sample sheet. Samples that share its value are averaged.
+    genes_in : {'rows', 'columns'}
+        Where the table has its genes. By default this is recognised.
+    id_column : str or int, optional
+        The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+    duplicates : {'mean', 'sum', 'max', 'first'}
+        What to do with repeated gene ids. By default they are an error.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    layer : str, optional
+        An AnnData layer, or "raw". By default, X.
+    na : str, float or list, optional
+        A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
+    sep : str, optional
+        What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By
+        default this is recognised.
+    decimal : {'.', ','}
+        The decimal mark. The other one may then separate thousands. By default this is recognised.
+    min_targets : int
+        Leave out regulators with fewer targets among the genes.
+    where : str or list of str, optional
+        Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    keep_samples : str or list of str, optional
+        Samples to keep although they look failed, copied or on another scale, or "all".
+
+    Returns
+    -------
+    Drivers
+        A DataFrame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()` draws the heat
+        map, and `attrs["notes"]` says what was done.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(60, 100)
+    >>> hub = made.truth["regulator"].mode()[0]
+    >>> sheet = made.samples.assign(level=made.expression[hub])
+    >>> lg.drivers(made.expression, made.truth, samples=sheet, by="level").loc[0, "regulator"] == hub
+    True
     """
 
 

@@ -2,12 +2,12 @@
 
 path_arguments <- c("annotations", "checkpoint", "folder", "gene_sets", "genes", "genome", "gff",
                     "modules", "network", "new_samples", "ontology", "operons", "path", "regulators",
-                    "samples", "source", "truth", "x")
+                    "regulons", "samples", "source", "truth", "x")
 expression_arguments <- c("new_samples", "source", "x")
 gene_arguments <- c("first", "gene", "second")
 gene_list_arguments <- c("genes", "regulators")
 sheet_arguments <- c("samples")
-edge_arguments <- c("network", "truth")
+edge_arguments <- c("network", "regulons", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
 repeated_arguments <- c("adjust", "keep_samples", "na", "pattern", "where")
@@ -206,6 +206,48 @@ model_tree <- function(network, gene) {
   call_verb("tree", supplied("network"), on = network)
 }
 
+#' Estimate each regulator's activity in each sample, from the levels of its targets
+#'
+#' Activity is high where a regulator's activated targets are up and its repressed ones down. It is
+#'   relative to the other samples: each regulator has mean 0, and one with random targets would have a
+#'   spread near 1.
+#'
+#' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
+#'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
+#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
+#'   Bioconductor object's column data become the sample sheet.
+#' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+#'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix with sources in rows.
+#' @param samples The sample sheet, with a row for each sample. Give a path, or a data frame with the
+#'   samples as row names or in a column.
+#' @param transform How to prepare the values. One of `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
+#' @param replicates A column of the sample sheet. Samples that share its value are averaged.
+#' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
+#'   `"columns"`.
+#' @param id_column The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+#' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
+#'   `"sum"`, `"max"`, `"first"`.
+#' @param sheet A workbook's sheet, by name or by number from 1.
+#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
+#'   already.
+#' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
+#'   By default this is recognised.
+#' @param decimal The decimal mark. The other one may then separate thousands. By default this is
+#'   recognised. One of `"."`, `","`.
+#' @param min_targets Leave out regulators with fewer targets among the genes.
+#' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
+#'   "age>=60".
+#' @return Samples x regulators, in the input's order. `attrs["notes"]` says what was matched and done.
+#' @export
+activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
+                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
+                     na = NULL, sep = NULL, decimal = NULL, min_targets = 1, where = NULL) {
+  call_verb("activity", supplied())
+}
+
 #' Infer a network by a measure that the papers compare with
 #'
 #' Infer a network by a measure that the papers compare with.
@@ -371,6 +413,52 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
   call_verb("dbomm", supplied())
 }
 
+#' Find the regulators whose activity goes with a column of the sample sheet
+#'
+#' Each group is set against all other samples, and an amount gets a slope. Activities are estimated
+#'   without that column, so regulons that were learnt from the same samples may be used.
+#'
+#' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
+#'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
+#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
+#'   Bioconductor object's column data become the sample sheet.
+#' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+#'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix with sources in rows.
+#' @param by The column, of groups or of amounts. For whole numbers, "dose:slope" or "stage:groups" says
+#'   which.
+#' @param samples The sample sheet, with a row for each sample. Give a path, or a data frame with the
+#'   samples as row names or in a column.
+#' @param transform How to prepare the values. One of `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed. For a column of
+#'   whole numbers, "age:slope" or "batch:groups" says what they are.
+#' @param replicates A column of the sample sheet. Samples that share its value are averaged.
+#' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
+#'   `"columns"`.
+#' @param id_column The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+#' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
+#'   `"sum"`, `"max"`, `"first"`.
+#' @param sheet A workbook's sheet, by name or by number from 1.
+#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
+#'   already.
+#' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
+#'   By default this is recognised.
+#' @param decimal The decimal mark. The other one may then separate thousands. By default this is
+#'   recognised. One of `"."`, `","`.
+#' @param min_targets Leave out regulators with fewer targets among the genes.
+#' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
+#'   "age>=60".
+#' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @return A DataFrame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()`
+#'   draws the heat map, and `attrs["notes"]` says what was done.
+#' @export
+drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
+                    genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
+                    na = NULL, sep = NULL, decimal = NULL, min_targets = 3, where = NULL,
+                    keep_samples = NULL) {
+  call_verb("drivers", supplied())
+}
+
 #' Test a network's modules or regulons for GO terms or other gene sets, against the measured genes
 #'
 #' Test a network's modules or regulons for GO terms or other gene sets, against the measured genes.
@@ -501,7 +589,7 @@ load_network <- function(path) {
 
 #' Find a network's modules and hubs, among the genes that have an edge
 #'
-#' Find a network's modules and hubs, among the genes that have an edge.
+#' Each module gets an eigengene, which is tested against each column of the sample sheet.
 #'
 #' @param network The network. The path of a saved one will do.
 #' @param method Louvain communities suit most networks, and connected components sparse ones.
@@ -512,10 +600,13 @@ load_network <- function(path) {
 #' @param neighbours Modularity is measured on this many strongest edges of each gene. Not for components.
 #' @param n_modules Cut the hierarchy into this many groups. By default, where modularity is highest.
 #' @param seed Fixes the community search.
-#' @references Blondel et al. (2008), Journal of Statistical Mechanics P10008.
+#' @param samples The sample sheet. By default, the one that is stored with the network. Give a path, or a
+#'   data frame with the samples as row names or in a column.
+#' @references Blondel et al. (2008), Journal of Statistical Mechanics P10008. Langfelder and Horvath
+#'   (2008), BMC Bioinformatics 9:559.
 #' @export
 modules <- function(network, method = "communities", min_size = 3, resolution = 1, neighbours = 10,
-                    n_modules = NULL, seed = 0) {
+                    n_modules = NULL, seed = 0, samples = NULL) {
   network <- as_network(network)
   call_verb("modules", supplied())
 }

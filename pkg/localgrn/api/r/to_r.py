@@ -43,7 +43,7 @@ def _packed_matrix(values: Any, rows: Any, columns: Any) -> dict[str, Any]:
 
 
 def packed_frame(frame: pd.DataFrame) -> dict[str, Any]:
-    return _packed_matrix(frame.to_numpy(float), frame.index, frame.columns)
+    return _packed_matrix(frame.to_numpy(float), map(str, frame.index), map(str, frame.columns))
 
 
 def packed_series(series: Any) -> dict[str, Any]:
@@ -77,10 +77,10 @@ _PARTS = {
     "Explanation": "source target pattern context n_samples context_q_value is_edge score q_value summary "
     "contexts membership values conditions",
     "Comparison": "table",
-    "Modules": "method table genes hubs membership",
+    "Modules": "method table genes hubs membership eigengenes traits",
 }
 """For any other result, R gets the fields of its dataclass."""
-_SAMPLES_BY_GENES = ("values", "expression")
+_SAMPLES_BY_GENES = ("values", "expression", "eigengenes")
 
 
 def _packed_part(name: str, part: Any) -> Any:
@@ -105,6 +105,8 @@ def packed(result: Any) -> dict[str, Any]:
         sheet = None if result.sheet is None else packed_table(result.sheet, row_names=True)
         values = _packed_matrix(result.values, result.genes, result.samples)
         value = {"values": values, "samples": sheet, "notes": list(map(spell, result.notes))}
+    elif isinstance(result, pd.DataFrame) and result.columns.name == "regulator":
+        kind, value = "Activity", {"values": packed_frame(result.T), "notes": result.attrs["notes"]}
     elif isinstance(result, pd.DataFrame):
         value = packed_table(result, not isinstance(result.index, pd.RangeIndex)) | {
             "notes": result.attrs.get("notes")

@@ -9,8 +9,8 @@ from localgrn.io.expression.layout import find_column
 from localgrn.io.expression.text_table import LaidOut
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import BadCell, NumberReader, is_number
-from localgrn.io.tables.names import as_cells
 from localgrn.io.tables.frames import read_parquet_frame
+from localgrn.io.tables.names import as_cells
 from localgrn.io.tables.sources import Source
 
 

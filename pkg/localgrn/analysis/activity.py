@@ -1,0 +1,231 @@
+"""From a matrix and regulons to each regulator's activity in each sample."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, sparse
+
+from localgrn.analysis.traits import covariates_of, twin_sets
+from localgrn.core.arrays import Array, Floats, Ints
+from localgrn.core.errors import Caution, InputError, counted, some
+from localgrn.core.groups import find_title
+from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.io.expression.matrix import Matrix
+from localgrn.io.labels import unified_labels
+from localgrn.methods.activity import Scorer, fit_scorer, fitted_samples
+from localgrn.prepare.cells import Cells, as_cells, depth_weights, to_root_depth
+from localgrn.prepare.design import Adjustment, adjusted_columns, group_replicates
+from localgrn.prepare.preparation import _full_sheet, prepare
+from localgrn.prepare.screening import note_on
+from localgrn.prepare.subset import chosen_samples
+
+_SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
+_FEW_MATCHED = 0.05
+_MOST_REGULATORS = 10_000
+"""The regression holds a table of all their pairs."""
+
+
+@dataclass(frozen=True)
+class Regulons:
+    """The regulators with enough measured targets, as `fit_scorer` takes them."""
+
+    names: list[str]
+    weights: Any
+    unknown: Any
+    own_rows: Ints
+    notes: list[str]
+
+    def fit(self, values: Array) -> Scorer:
+        return fit_scorer(values, self.weights, self.unknown, self.own_rows)
+
+
+@dataclass(frozen=True)
+class Activities:
+    values: Floats
+    """Regulators x samples, in the input's order."""
+    samples: list[str]
+    sheet: pd.DataFrame | None
+    regulons: Regulons
+    scorer: Scorer
+    fitted: Array
+    """The prepared genes in the samples that the weights were learnt from."""
+    fitted_places: Ints
+    """For each of those, the column of `values` that it belongs to."""
+    notes: list[str]
+    twins: Ints | None = None
+    of_cells: bool = False
+
+    def frame(self) -> pd.DataFrame:
+        index, columns = (
+            pd.Index(self.samples, name="sample"),
+            pd.Index(self.regulons.names, name="regulator"),
+        )
+        frame = pd.DataFrame(self.values.T, index, columns, copy=False)
+        frame.attrs["notes"] = self.notes
+        return frame
+
+
+def activities_of(matrix: Matrix, edges: pd.DataFrame, options: RunOptions, min_targets: int) -> Activities:
+    """`edges` is as `read_edges` gives it, with the matrix's ids."""
+    _check_ids(edges, matrix)
+    if options.transform in ("auto", "counts") and (cells := as_cells(matrix.values)):
+        return _of_cells(matrix, cells, edges, options, min_targets)
+    data = prepare(matrix, options, ReadingOptions(genes_in="rows"))
+    regulons = regulons_among(edges, data.genes, min_targets)
+    chosen, order = fitted_samples(len(data.samples)), np.argsort(data.positions)
+    scorer = regulons.fit(fitted := data.values[:, chosen])
+    twins = twin_sets(data)
+    return Activities(
+        scorer.scores(data.values)[:, order],
+        [data.samples[place] for place in order],
+        None if data.sheet is None else data.sheet.iloc[order],
+        regulons,
+        scorer,
+        fitted,
+        data.positions[chosen],
+        # Nothing is shuffled here.
+        [note for note in data.notes if "shuffles keep twins" not in note] + regulons.notes,
+        None if twins is None else twins[order],
+    )
+
+
+def _check_ids(edges: pd.DataFrame, matrix: Matrix) -> None:
+    if edges.empty:
+        raise InputError(
+            "`regulons=` has no edges. Give regulators with their targets, or loosen the network's cut."
+        )
+    targets = edges["target"].unique()
+    if set(targets).isdisjoint(matrix.genes):
+        other = next(
+            (title for title, ids in matrix.aliases.items() if not set(targets).isdisjoint(ids)), None
+        )
+        cure = (
+            "Use the same kind of id, and check `genes_in=`."
+            if other is None
+            else f"Give `id_column={other!r}`."
+        )
+        raise InputError(
+            f"None of the regulons' targets ({some(targets, 3)}) is a gene of {matrix.name} "
+            f"({some(matrix.genes, 3)}). {cure}"
+        )
+
+
+def regulons_among(edges: pd.DataFrame, genes: list[str], min_targets: int) -> Regulons:
+    """A repeated edge has its greatest weight, and the sign that most of its rows have."""
+    index = pd.Index(genes)
+    sources, names = pd.factorize(edges["source"])
+    sizes = edges["score"].abs() if "score" in edges else pd.Series(1.0, edges.index)
+    if np.isinf(sizes).any():
+        first = edges[np.isinf(sizes)].iloc[0]
+        raise InputError(
+            f"The weight of {first['source']} on {first['target']} is infinite. Give finite weights."
+        )
+    table = pd.DataFrame(
+        {
+            "source": sources,
+            "target": index.get_indexer(pd.Index(edges["target"])),
+            "size": sizes.fillna(sizes.median()).fillna(1).to_numpy(),
+            "sign": edges["sign"].to_numpy() if "sign" in edges else 0,
+        }
+    )
+    usable = table[(table["target"] >= 0) & (table["size"] > 0)]
+    table = usable.groupby(["source", "target"], as_index=False).agg({"size": "max", "sign": "sum"})
+    counts = np.bincount(table["source"], minlength=len(names))
+    if counts.max() < min_targets:
+        raise InputError(
+            f"No regulator has {min_targets} targets that vary in these data: the most is {counts.max()}. "
+            "Lower `min_targets=`, or give larger regulons."
+        )
+    if (count := np.count_nonzero(counts >= min_targets)) > _MOST_REGULATORS:
+        raise InputError(
+            f"{count:,} regulators are past the limit of {_MOST_REGULATORS:,}. Raise `min_targets=`, or keep only "
+            "the transcription factors, as `regulators=` does for a network."
+        )
+    kept, ends = np.flatnonzero(counts >= min_targets), (table["source"], table["target"])
+    relative = table["size"] / table.groupby("source")["size"].transform("max")
+    weights, unknown = (
+        sparse.csr_array((cells, ends), shape=(len(names), len(genes)))[kept]
+        for cells in (np.where(table["sign"] < 0, -relative, relative), table["sign"] == 0)
+    )
+    notes = [
+        *edges.attrs.get("notes", []),
+        f"Scored {len(kept):,} of {counted(len(names), 'regulator')}, those with at least "
+        f"{counted(min_targets, 'usable target')}, from {weights.nnz:,} of {counted(len(edges), 'edge')}.",
+    ]
+    if unsigned := int(unknown.sum()):
+        notes.append(f"The data gave a sign to the {counted(unsigned, 'edge')} that had none.")
+    if weights.nnz < _FEW_MATCHED * len(edges):
+        notes.append(
+            Caution("Few of the regulons' targets are among the genes. Check that the ids are of one kind.")
+        )
+    return Regulons(names[kept].tolist(), weights, unknown, index.get_indexer(names[kept]), notes)
+
+
+def _of_cells(
+    matrix: Matrix, cells: Cells, edges: pd.DataFrame, options: RunOptions, min_targets: int
+) -> Activities:
+    """The score is linear, so adjusting and averaging can wait until each cell is a few hundred numbers."""
+    notes, samples = list(matrix.notes), np.array(matrix.samples, object)
+    sheet = _full_sheet(matrix, options.samples, notes)
+    if sheet is not None:
+        sheet, remarks = unified_labels(sheet, matrix.genes)
+        notes += remarks
+    order = cells.in_order(matrix.genes)
+    wanted: Ints = np.arange(len(samples))
+    if options.where:
+        wanted, remark = chosen_samples(sheet, options.where)
+        order = order[np.isin(order, wanted)]
+        notes.append(remark)
+    if len(order) < _FEWEST_CELLS:
+        raise InputError(f"Only {len(order)} of the chosen cells have any reads. Widen `where=`.")
+    kept = np.sort(order)
+    notes += note_on(dict.fromkeys(samples[np.setdiff1d(wanted, kept)], "no reads"))
+    notes.append(f"The values look like sparse {cells.form}: they are replaced by Pearson residuals.")
+    adjusted = adjusted_columns(sheet, options.adjust)
+    covariates: Floats = np.empty((len(kept), 0))
+    batches: Ints = np.zeros(len(kept), np.int64)
+    sheet = None if sheet is None else sheet.iloc[kept]
+    if adjusted and sheet is not None:
+        adjustment = Adjustment(sheet, adjusted)
+        covariates, batches = covariates_of(sheet, adjusted), adjustment.batches.codes
+        notes.append(adjustment.note)
+
+    chosen = order[fitted_samples(len(order))]
+    places: Ints = np.searchsorted(kept, chosen)
+    counts = cells.counts(chosen)
+    common = np.count_nonzero(counts, axis=1) >= max(_FEWEST_CELLS, _SHARE_OF_CELLS * len(chosen))
+    rows = np.array(sorted(np.flatnonzero(common), key=matrix.genes.__getitem__), np.int64)
+    regulons = regulons_among(edges, [matrix.genes[row] for row in rows], min_targets)
+    weights = depth_weights(counts)
+    roots = to_root_depth(counts, weights)
+    fitted = _residuals(counts[rows], roots, covariates[places])
+    scorer = regulons.fit(fitted)
+
+    values, roots = np.empty((len(regulons.names), len(samples)), np.float32), np.empty(len(samples))
+    of_all_genes = scorer.among(rows, len(matrix.genes))
+    for columns, block in cells.blocks():
+        roots[columns] = to_root_depth(block, weights)
+        values[:, columns] = of_all_genes(block)
+    values = _residuals(values if len(kept) == len(samples) else values[:, kept], roots[kept], covariates)
+    ids = samples[kept].tolist()
+    if options.replicates is not None:
+        title = find_title(sheet, options.replicates, "replicates")
+        assert sheet is not None
+        found = group_replicates(sheet, title, batches)
+        values, sheet, places = found.groups.means(values), found.sheet, found.groups.codes[places]
+        ids = list(sheet.index)
+        notes.append(found.note)
+    scores = np.subtract(values, values.mean(axis=1, keepdims=True), dtype=float)
+    notes += regulons.notes
+    return Activities(
+        scores, ids, sheet, regulons, scorer, fitted, places, notes, None, options.replicates is None
+    )
+
+
+def _residuals(values: Array, roots: Floats, covariates: Floats) -> Array:
+    """Works in place. A covariate multiplies a gene's rate, so its effect grows with the root of depth too."""
+    basis = linalg.orth(np.c_[roots, covariates * roots[:, None]], 1e-8).astype(np.float32)
+    values -= (values @ basis) @ basis.T
+    return values

@@ -1,0 +1,58 @@
+"""Anyone's regulons: an edge list or matrix, or gene sets."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from localgrn.core.options import PathLike
+from localgrn.io.edge_lists import read_edges
+from localgrn.io.files import is_path
+from localgrn.io.gene_ids import GeneFinder
+from localgrn.io.gmt import read_gmt
+from localgrn.io.tables.cells import is_number
+from localgrn.io.tables.names import as_id
+from localgrn.io.tables.sources import open_source
+
+_HALF = re.compile(r"(.+?)[ _]?\(([+-])\)")
+"""The activated or the repressed targets, as pySCENIC names them."""
+_LINES_JUDGED, _WIDEST_LIST = 200, 4
+
+
+def read_regulons(source: Any, finder: GeneFinder) -> pd.DataFrame:
+    """Give edges as `read_edges` does, also from a GMT file or a mapping of each regulator to its targets."""
+    if isinstance(source, Mapping):
+        pairs = [
+            (gene, as_id(name))
+            for name, genes in source.items()
+            for gene in ([genes] if isinstance(genes, str) else genes)
+        ]
+    elif is_path(source) and _is_gmt(source):
+        pairs = read_gmt(source)[1]
+    else:
+        return read_edges(source, finder)
+    halves = {name: _HALF.fullmatch(name) for name in {name for _, name in pairs}}
+    rows = [
+        (half[1], gene, int(f"{half[2]}1")) if (half := halves[name]) else (name, gene, 0)
+        for gene, name in pairs
+    ]
+    return read_edges(pd.DataFrame(rows, columns=["source", "target", "sign"]), finder)
+
+
+def _is_gmt(path: PathLike) -> bool:
+    """Galaxy's files have no ending. An edge list repeats its regulators, and a matrix is a block of numbers."""
+    if re.search(r"\.gmt(\.\w+)?$", str(path), re.IGNORECASE):
+        return True
+    if not Path(path).expanduser().is_file():  # A pipe can be read only once.
+        return False
+    with open_source(path) as file:
+        if file.kind != "text":
+            return False
+        rows = [line.rstrip().split("\t") for line in islice(file.lines, _LINES_JUDGED) if line.strip()]
+    widths = [len(row) for row in rows]
+    if max(widths, default=0) <= _WIDEST_LIST or len({row[0] for row in rows}) < len(rows):
+        return False
+    return not all(not cell or is_number(cell) for row in rows[1:] or rows for cell in row[1:3])
