@@ -60,12 +60,10 @@ def scores(x, regulons, centred=True):
     x = (x - x.mean() if centred else x).rename(index=str)
     for name in ("ulm", "mlm"):
         try:
-            yield (
-                name.upper(),
-                getattr(decoupler.mt, name)(x, for_decoupler(regulons), tmin=1, empty=False)[0],
-            )
-        except np.linalg.LinAlgError:  # Two regulons are the same.
+            found = getattr(decoupler.mt, name)(x[x.any(axis=1)], for_decoupler(regulons), tmin=1, empty=False)[0]
+        except (np.linalg.LinAlgError, AssertionError):  # MLM refuses regulons that others add up to.
             continue
+        yield name.upper(), found.reindex(x.index)
 
 
 def ranked(title, name, changes):
