@@ -29,6 +29,7 @@ requirements:
     - biopython >=1.83
     - click >=8.2
     - filelock >=3.13
+    - ftfy >=6.2
     - jinja2 >=3.1
     - joblib >=1.4
     - matplotlib-base >=3.8

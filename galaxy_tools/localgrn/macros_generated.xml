@@ -293,6 +293,17 @@ ${quote(str($gene).strip())}
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -339,6 +350,9 @@ ${quote(str($gene).strip())}
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -374,6 +388,15 @@ ${quote(str($gene).strip())}
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -489,6 +512,17 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -534,6 +568,9 @@ expression_data
 #end if
 #if $samples
     ln -s '$samples' samples_file &&
+#end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
 #end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
@@ -592,6 +629,15 @@ expression_data
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -716,6 +762,17 @@ $advanced.symmetric
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -766,6 +823,9 @@ $advanced.symmetric
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -802,6 +862,15 @@ $paper
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1037,6 +1106,17 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1086,6 +1166,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1122,6 +1205,15 @@ $direct
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1269,6 +1361,17 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1317,6 +1420,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1353,6 +1459,15 @@ $paper
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1433,6 +1548,17 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1479,6 +1605,9 @@ expression_data
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1518,6 +1647,15 @@ expression_data
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'

@@ -161,7 +161,7 @@ def test_a_matrix_of_known_edges_is_read_either_way_round(file):
 
 
 def test_known_edges_take_the_ids_of_the_measured_genes(file):
-    finder = GeneFinder(["b1", "b2", "Dl", "dl"], ["lexA", "recA", "", ""])
+    finder = GeneFinder(["b1", "b2", "Dl", "dl"], {"b1": "lexA", "b2": "recA"})
     edges = read_edges(file("source,target,source_genesymbol\nP1,B2,LexA\nP2,DL,lexA\n"), finder)
     assert edges.to_numpy().tolist() == [["b1", "b2"], ["b1", "DL"]]
     notes = " ".join(edges.attrs["notes"])

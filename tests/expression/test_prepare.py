@@ -77,7 +77,6 @@ def test_unusable_genes_are_dropped_and_named(rng):
         (lambda x: x, {"transform": "log"}, "0 or more"),
         (lambda x: x, {"adjust": "batch"}, "samples="),
         (lambda x: x, {"top_variable": 1}, "at least 2"),
-        (lambda x: x, {"regulators": ["G001"]}, r"letter case \(G001 against g001\)"),
         (lambda x: x, {"regulators": ["g001.12"]}, "version"),
         (lambda x: x, {"regulators": ["TP53"]}, "TP53.*g000.*symbols against"),
         (lambda x: x.T, {"regulators": ["g001"]}, "transposed"),
@@ -90,9 +89,10 @@ def test_refusals(rng, change, options, message):
 
 
 def test_regulators_in_another_column_of_the_file(tmp_path):
-    (tmp_path / "x").write_text("id,symbol,a,b,c,d,e\nE1,MYC,1,2,3,4,6\nE2,JUN,5,3,4,1,2\n")
-    with pytest.raises(InputError, match="id_column='symbol'"):
-        prepare(tmp_path / "x", regulators=["MYC"])
+    (tmp_path / "x").write_text("id,entrez,a,b,c,d,e\nE1,4609,1,2,3,4,6\nE2,3725,5,3,4,1,2\n")
+    with pytest.raises(InputError, match="id_column='entrez'"):
+        prepare(tmp_path / "x", regulators=["4609"])
+    assert prepare(tmp_path / "x", regulators=["4609"], id_column="entrez").regulators.tolist() == [1]
 
 
 def _with_dominant_transcript(rng):

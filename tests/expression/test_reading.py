@@ -39,6 +39,8 @@ def add_column(text, cells, at):
 
 FORMS = {
     "byte-order mark": "\ufeff" + CLEAN,
+    "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows-1252": ("# 5 \N{MICRO SIGN}M\n" + CLEAN).encode("cp1252"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "title": "Expression of my genes, 2020\n\n" + CLEAN,
     "padded title": "Experiment 7,,,\nRows,3,,\n,,,\n" + CLEAN,
@@ -112,8 +114,7 @@ REFUSALS = {
     "#1.2\n5\t2\nName\tDescription\ta\tb\ng\tx\t1\t2\n": "promises 5 rows",
     "#1.2\n900000\t900000\nName\tDescription\ta\tb\n": "past the limits",
     "<!DOCTYPE html><html>": "web page",
-    CLEAN.replace("lexA", "lëxA").encode("latin-1"): "not UTF-8.*0xeb",
-    CLEAN.encode("utf-16"): "not UTF-8",
+    CLEAN.encode("utf-16-le"): "not UTF-8",
     gzip.compress(CLEAN.encode(), mtime=0)[:-12]: "damaged or cut short",
 }
 

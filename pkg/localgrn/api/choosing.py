@@ -13,30 +13,46 @@ from localgrn.io.files import is_path
 if TYPE_CHECKING:
     from localgrn.core.dataset import Dataset
     from localgrn.core.result import Cut, Result
+    from localgrn.io.gene_ids import GeneFinder
+
+
+def finder_of(data: "Dataset") -> "GeneFinder":
+    from localgrn.io.gene_ids import GeneFinder
+
+    return GeneFinder(data.genes, data.symbols)
 
 
 def row_of(data: "Dataset", gene: str) -> int:
-    gene = str(gene)
-    if gene in data.genes:
-        return data.genes.index(gene)
-    if gene in data.dropped:
-        raise InputError(f"The gene {gene} was dropped from this network: {data.dropped[gene]}.")
-    alike = [known for known in data.genes if known.casefold() == gene.casefold()]
-    hint = f"Did you mean {alike[0]}?" if alike else f"Its genes are named like {some(data.genes, 3)}."
-    raise InputError(f"This network has no gene {gene}. {hint}")
+    from localgrn.io.gene_ids import GeneFinder
+
+    gene, finder = str(gene), finder_of(data)
+    if gene in data.labels and gene not in data.genes:
+        return data.labels.index(gene)
+    if gene not in data.dropped and (row := int(finder.rows([gene])[0])) >= 0:
+        return row
+    if several := finder.ambiguous.get(gene):
+        raise InputError(f"{gene} fits several genes. Name one of them: {some(several, 12)}.")
+    if dropped := sorted(GeneFinder(list(data.dropped), data.symbols).all_of([gene])[0]):
+        raise InputError(f"The gene {gene} was dropped from this network: {data.dropped[dropped[0]]}.")
+    raise InputError(f"This network has no gene {gene}. Its genes are named like {some(data.labels, 3)}.")
 
 
 def chosen_genes(data: "Dataset", genes: Any) -> list[str]:
     """The ids in a list, a file, or a text with commas between them."""
     from localgrn.io.gene_lists import match_genes
 
+    finder = finder_of(data)
     if is_path(genes) and not os.path.exists(genes):  # noqa: PTH110  Path's own fails on a long list of ids.
-        typed = [str(genes)] if str(genes) in data.genes else [gene.strip() for gene in str(genes).split(",")]
-        if typed[0] in data.genes or len(typed) > 1 or not Path(genes).suffix:
-            return sorted({data.genes[row_of(data, gene)] for gene in typed})
-    found, notes = match_genes(genes, data.genes, "genes asked for")
+        typed = (
+            [str(genes)] if finder.count([str(genes)]) else [gene.strip() for gene in str(genes).split(",")]
+        )
+        found, absent = finder.all_of(typed)
+        if found or len(typed) > 1 or not Path(genes).suffix:
+            return sorted(found.union(data.genes[row_of(data, gene)] for gene in absent))
+    found, notes = match_genes(genes, finder, "genes asked for")
     for note in notes:
-        warnings.warn(note, stacklevel=2)
+        if "by symbol: " not in note:
+            warnings.warn(note, stacklevel=2)
     return sorted(found)
 
 

@@ -68,6 +68,9 @@ def baseline(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
     probability: float | None = 0.8,
     criterion: str | None = "BIC",
     n_penalties: int | None = 100,
@@ -142,6 +145,14 @@ def baseline(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
     probability : float
         GeneNet: Keep edges whose 1 - local FDR is above this.
     criterion : {'BIC', 'AIC'}
@@ -277,6 +288,9 @@ def dbomm(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
@@ -342,6 +356,14 @@ def dbomm(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
@@ -448,6 +470,9 @@ def infer(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
@@ -513,6 +538,14 @@ def infer(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
     direct : bool
         List an edge only if the target's other regulators do not explain it away, and each pair once.
         Otherwise list every dependence, in both directions.
@@ -558,6 +591,9 @@ def read_expression(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
 ) -> "pd.DataFrame":
     """Read an expression table, with ids as text and values as they are.
 
@@ -590,6 +626,14 @@ def read_expression(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
 
     Returns
     -------
@@ -636,6 +680,9 @@ def regnet(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
@@ -705,6 +752,14 @@ def regnet(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.
@@ -759,6 +814,9 @@ def rewiring(
     na: Any = None,
     sep: str | None = None,
     decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
 ) -> Network:
@@ -826,6 +884,14 @@ def rewiring(
         default this is recognised.
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B", "stage=II,III",
         "sex!=M" or "age>=60". Several must all be true.

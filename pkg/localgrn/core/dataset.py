@@ -1,5 +1,6 @@
 """The checked, transformed matrix that every method starts from."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -88,6 +89,8 @@ class Dataset:
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
     scaling: Scaling | None = None
+    symbols: dict[str, str] = field(default_factory=dict)
+    """By id, for the genes that have one, dropped genes included."""
     noiseless: Floats | None = None
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
     depth, so only a plain correlation may use them. Not stored."""
@@ -101,6 +104,16 @@ class Dataset:
     @property
     def views(self) -> Views[Floats]:
         return Views(self.values, self.values if self.target_values is None else self.target_values)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """What figures and sentences call each gene: its symbol, with its id if another gene goes by that too."""
+        shown = [self.symbols.get(gene, gene) for gene in self.genes]
+        uses, ids = Counter(shown), set(self.genes)
+        return [
+            label if label == gene or (uses[label] == 1 and label not in ids) else f"{label} ({gene})"
+            for gene, label in zip(self.genes, shown, strict=True)
+        ]
 
     @property
     def is_randomised(self) -> bool:

@@ -69,6 +69,14 @@ class ReadingOptions(OptionGroup):
         this is recognised.
     decimal : str, optional
         The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default,
+        the expression table's own column of symbols.
     """
 
     genes_in: Annotated[str | None, Option("The genes are in", choices=_AXES, section="reading")] = None
@@ -83,6 +91,13 @@ class ReadingOptions(OptionGroup):
     decimal: Annotated[
         str | None, Option("Decimal mark", choices={".": "Point", ",": "Comma"}, section="reading")
     ] = None
+    columns: Annotated[
+        str | Iterable[str] | None, Option("Columns of values", many=True, section="reading")
+    ] = None
+    drop_columns: Annotated[
+        str | Iterable[str] | None, Option("Columns to leave out", many=True, section="reading")
+    ] = None
+    names: Annotated[Any, Option("Gene symbols", Kind.FILE, section="reading")] = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -82,8 +82,9 @@ def read_edges(
 ) -> pd.DataFrame:
     """Read the columns source and target as text, and score and sign where there are any. Rows keep their order.
 
-    `source` is a path, a frame, or pairs or triples. Repeated edges and self-loops are kept. A sign of 0 is unknown.
-    Genes that `finder` knows get its ids, and `regulators` tell a matrix's axes apart. `attrs["notes"]` says what was done.
+    `source` is a path, a frame, or pairs or triples. Repeated edges and self-loops are kept. A sign of 0 is
+    unknown. Genes that `finder` knows get its ids, and `regulators` tell a matrix's axes apart. `attrs["notes"]`
+    says what was done.
     """
     notes: list[str] = []
     edges = _read(as_pandas(source), finder, regulators or (), notes)

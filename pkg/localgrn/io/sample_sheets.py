@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,17 @@ from localgrn.core.groups import Groups, shared_rows
 from localgrn.io.files import is_path
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import TEXT_GAPS, BadCell, NumberReader, is_number
+from localgrn.io.tables.frames import as_pandas
+from localgrn.io.tables.measures import measure_rank
 from localgrn.io.tables.names import as_cells
 from localgrn.io.tables.small_tables import ALWAYS_HEADED, as_frame, read_small_table
 
 
-class _Sheet:
+class Sheet:
     """A sheet before its id column is known. A frame's index becomes the first column."""
 
     def __init__(self, source: Any) -> None:
+        source = as_pandas(source)
         self.from_text = is_path(source)
         self.separator = "\t"
         if self.from_text:
@@ -51,6 +55,27 @@ class _Sheet:
             return ["", *named]
         return [*named, *titles[:placed]]
 
+    def likely_ids(self) -> set[str]:
+        return {name for title in self.id_titles() for name in self.ids(title) if name}
+
+    def listed(self, titles: Sequence[str]) -> list[int]:
+        """The places of the titles that are its samples. None are if it has spare rows, which may be misspelt ones."""
+        if names.is_shuffled_numbering(titles):
+            return []
+        for forms in (list, _simplified, _without_shared_words):
+            for title in dict.fromkeys([*self.id_titles(), *self.table.columns]):
+                ids = (list if forms is list else _simplified)([name for name in self.ids(title) if name])
+                if (
+                    ids
+                    and not names.repeated(ids)
+                    and set(ids) <= set(own := forms(titles))
+                    and title not in titles
+                ):
+                    wanted = set(ids)
+                    found = [j for j, name in enumerate(own) if name in wanted]
+                    return found if len(found) == len(ids) else []
+        return []
+
     def rows(self, positions: Sequence[int], without: str | None, index: Sequence[str]) -> pd.DataFrame:
         kept = [title for title in self.table.columns if title and title != without]
         chosen = typed_columns(self.table[kept].iloc[list(positions)], self.from_text, self.separator)
@@ -66,19 +91,13 @@ def read_sample_sheet(source: Any) -> pd.DataFrame:
 
     A sheet that has no column of ids is numbered from 1.
     """
-    sheet = _Sheet(source)
+    sheet = Sheet(source)
     for title in sheet.id_titles():
         rows = {i: name for i, name in enumerate(sheet.ids(title)) if name}
         twice = names.repeated(list(rows.values()))
         if rows and not twice:
             return sheet.rows(list(rows), title, list(rows.values()))
     return sheet.rows(range(len(sheet.table)), None, names.numbered(len(sheet.table)))
-
-
-def sheet_ids(source: Any) -> set[str]:
-    """Give the sheet's likely sample ids, to tell a matrix's axes apart."""
-    sheet = _Sheet(source)
-    return {name for title in sheet.id_titles() for name in sheet.ids(title) if name}
 
 
 def align_sheet(source: Any, sample_ids: Sequence[str]) -> pd.DataFrame:
@@ -91,7 +110,7 @@ def align_sheet(source: Any, sample_ids: Sequence[str]) -> pd.DataFrame:
 
 def match_sheet(source: Any, samples: list[str], averaged: bool = False) -> tuple[pd.DataFrame, list[str]]:
     """Align as `align_sheet` does, with notes on any match that was not plain."""
-    sheet = _Sheet(source)
+    sheet = Sheet(source)
     numbered = names.is_shuffled_numbering(samples)
     if averaged and len(sheet.table) > len(samples) and (shared := _by_group(sheet, samples)) is not None:
         return shared, []
@@ -100,10 +119,10 @@ def match_sheet(source: Any, samples: list[str], averaged: bool = False) -> tupl
     columns = {title: sheet.ids(title) for title in titles}
     if numbered and names.is_numbering(columns.get("", [])):
         del columns[""]
-    for simplify in (str, _simplified):
-        wanted = [simplify(name) for name in samples]
+    for simplify in (list, _simplified, _without_shared_words):
+        wanted = simplify(samples)
         for title, ids in columns.items():
-            ids = [simplify(name) for name in ids]
+            ids = list(ids) if simplify is list else _simplified(ids)
             if names.made_unique(ids) == wanted:
                 ids = wanted
             if set(wanted) <= set(ids) and not names.repeated(wanted):
@@ -114,7 +133,7 @@ def match_sheet(source: Any, samples: list[str], averaged: bool = False) -> tupl
                 row = {name: i for i, name in enumerate(ids)}
                 positions = [row[name] for name in wanted]
                 notes = (
-                    [] if simplify is str else [_loose_note(samples, [columns[title][i] for i in positions])]
+                    [] if simplify is list else [_loose_note(samples, [columns[title][i] for i in positions])]
                 )
                 return sheet.rows(positions, title, samples), notes
 
@@ -139,7 +158,7 @@ def match_sheet(source: Any, samples: list[str], averaged: bool = False) -> tupl
     )
 
 
-def _by_group(sheet: _Sheet, samples: list[str]) -> pd.DataFrame | None:
+def _by_group(sheet: Sheet, samples: list[str]) -> pd.DataFrame | None:
     own = sheet.id_titles()[:1]
     if any(
         set(samples) <= set(sheet.ids(title)) and not names.is_numbering(sheet.ids(title)) for title in own
@@ -153,16 +172,28 @@ def _by_group(sheet: _Sheet, samples: list[str]) -> pd.DataFrame | None:
     return None
 
 
-def _simplified(name: str) -> str:
+def _simplified(samples: Sequence[str]) -> list[str]:
     """Undo what aligners and R do to a sample's name: folders, endings, an X, points for punctuation."""
-    name = names.without_file_endings(name)
-    name = re.sub(r"^X(?=\d)", "", name.rpartition("/")[2])
-    return re.sub(r"[\W_]", ".", name.lower())
+    bare = (re.sub(r"^X(?=\d)", "", names.without_file_endings(name).rpartition("/")[2]) for name in samples)
+    return [re.sub(r"[\W_]", ".", name.lower()) for name in bare]
+
+
+def _without_shared_words(samples: Sequence[str]) -> list[str]:
+    """Also drop a measure that every name starts or ends with, as in "LFQ intensity s1" and "s1_FPKM"."""
+    words = [name.split(".") for name in _simplified(samples)]
+    first, last = (_shared_measure([each[::step] for each in words]) for step in (1, -1))
+    return [".".join(each[first : len(each) - last]) for each in words]
+
+
+def _shared_measure(words: list[list[str]]) -> int:
+    """How many words all the names start with, up to the last that is a measure."""
+    shared = takewhile(lambda alike: len(set(alike)) == 1, zip(*words, strict=False))
+    return max((n for n, alike in enumerate(shared, 1) if measure_rank(alike[0]) is not None), default=0)
 
 
 def _loose_note(samples: list[str], listed: list[str]) -> str:
     pairs = [f"{theirs} to {ours}" for ours, theirs in zip(samples, listed, strict=True) if ours != theirs]
-    return f"Matched the sample sheet's ids apart from case, punctuation and file endings: {some(pairs, 2)}."
+    return f"Matched the sample sheet's ids apart from case, punctuation and endings: {some(pairs, 2)}."
 
 
 def typed_columns(frame: pd.DataFrame, from_text: bool = False, separator: str = "\t") -> pd.DataFrame:

@@ -18,6 +18,7 @@ from localgrn.core.limits import FEWEST_SAMPLES
 from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.io.expression.matrix import Matrix
 from localgrn.io.expression.reading import read_matrix
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import match_genes
 from localgrn.io.labels import unified_labels
 from localgrn.io.sample_sheets import match_sheet
@@ -151,6 +152,7 @@ def prepare(
         shape_read=shape_read,
         checksum=checksum,
         scaling=steps.transform.scaling([ids[gene] for gene in choice.kept[in_order]]),
+        symbols={gene: matrix.symbols[gene] for gene in ids if gene in matrix.symbols},
         noiseless=expected,
         depths=None if averaged or keep_order else steps.transform.depths,
         null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
@@ -262,7 +264,9 @@ def _check_sample_count(matrix: Matrix, count: int, left_out: dict[str, str]) ->
 def _listed(source: Any, matrix: Matrix, what: str, notes: list[str]) -> set[str] | None:
     if source is None:
         return None
-    found, remarks = match_genes(source, matrix.genes, what, matrix.samples, matrix.notes)
+    found, remarks = match_genes(
+        source, GeneFinder(matrix.genes, matrix.symbols), what, matrix.samples, matrix.notes
+    )
     notes += remarks
     return found
 

@@ -16,13 +16,14 @@ import pandas as pd
 
 from localgrn.api import signatures
 from localgrn.api.network import Network, load
-from localgrn.api.r.from_r import ExpressionFrame, matrix_of, unpacked
+from localgrn.api.r.from_r import unpacked
 from localgrn.api.r.to_r import packed, packed_frame, packed_series, packed_table
 from localgrn.api.verb import VERBS
 from localgrn.core.errors import InputError
+from localgrn.core.settings import ReadingOptions
 from localgrn.core.spelling import spelling
 from localgrn.io.expression.matrix import Matrix, is_sparse
-from localgrn.io.expression.reading import read_matrix
+from localgrn.io.expression.reading import GenesInRows, read_matrix
 from localgrn.io.result_file import NETWORK_FILE
 
 
@@ -76,9 +77,6 @@ def run(function: Callable[..., Any], arguments: Any, say: Callable[[str], Any])
 def make(verb: str, arguments: Any, on: Any = None) -> Any:
     """Call a function of localgrn, or a method of `on`."""
     given = dict(arguments or {})
-    for name, value in list(given.items()):
-        if isinstance(value, ExpressionFrame):
-            given[name] = matrix_of(value.table, given.pop("id_column", None))
     if verb == "read_expression":  # R keeps a sparse matrix sparse, so it takes no frame.
         return replace(VERBS[verb], function=read_matrix, leading=()).call(given)
     return getattr(signatures if on is None else on, verb)(**given)
@@ -98,7 +96,7 @@ def score_matrix(network: Network) -> dict[str, Any]:
 
 
 def predict(model: Any, values: Any, arguments: Any) -> Any:
-    values = matrix_of(values.table, None) if isinstance(values, ExpressionFrame) else values
+    values = read_matrix(values, ReadingOptions()) if isinstance(values, GenesInRows) else values
     if isinstance(values, Matrix):
         dense = values.values.toarray() if is_sparse(values.values) else values.values
         values = pd.DataFrame(dense.T, values.samples, values.genes)

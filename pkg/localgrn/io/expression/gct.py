@@ -5,14 +5,16 @@ from itertools import islice
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError
+from localgrn.core.settings import ReadingOptions
+from localgrn.io.expression.laid_out import LaidOut
 from localgrn.io.expression.layout import fixed_layout
-from localgrn.io.expression.text_table import LaidOut, read_table
+from localgrn.io.expression.text_table import read_table
 from localgrn.io.tables.cells import NumberReader
 from localgrn.io.tables.records import Records
 from localgrn.io.tables.sources import Source
 
 
-def read_gct(source: Source, records: Records, numbers: NumberReader) -> LaidOut:
+def read_gct(source: Source, records: Records, numbers: NumberReader, reading: ReadingOptions) -> LaidOut:
     rest = iter(records)
     top = [records.cells(record) for record in islice(rest, 3)]
     sizes = " ".join(top[1]).split() if len(top) == 3 else []
@@ -21,18 +23,16 @@ def read_gct(source: Source, records: Records, numbers: NumberReader) -> LaidOut
     rows, columns, row_traits, column_traits = [*map(int, sizes), 1, 0][:4]
     limits.check_shape(source.name, rows, columns)
     limits.check_shape(source.name, column_traits, columns)
-    layout = fixed_layout(top[2], 1 + row_traits, source.name)
+    layout = fixed_layout(top[2], 1 + row_traits, source.name, reading)
     traits = [records.cells(record) + [""] * layout.width for record in islice(rest, column_traits)]
     records.restart(rest)
     table = read_table(source, records, layout, numbers)
-    if table.values.shape != (rows, columns):
+    if (len(table.values), width := layout.width - 1 - row_traits) != (rows, columns):
         raise InputError(
             f"{source.name}: line 2 promises {rows:,} rows and {columns:,} samples, but the table has "
-            f"{len(table.values):,} and {len(layout.values):,}. If the file is whole, correct line 2."
+            f"{len(table.values):,} and {width:,}. If the file is whole, correct line 2."
         )
     # cmapPy writes -666 for a gap in the annotations.
-    table.column_traits = {
-        row[0]: ["" if row[j] == "-666" else row[j] for j in layout.values] for row in traits
-    }
+    table.column_traits = {row[0]: ["" if cell == "-666" else cell for cell in row] for row in traits}
     table.genes_in = "rows"
     return table

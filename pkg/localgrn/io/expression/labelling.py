@@ -5,94 +5,170 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from localgrn.core.errors import InputError, some
+from localgrn.core.errors import InputError, counted, some
+from localgrn.core.settings import ReadingOptions
+from localgrn.io.expression.column_names import named_columns, no_samples
+from localgrn.io.expression.laid_out import LaidOut
 from localgrn.io.expression.layout import find_column
 from localgrn.io.expression.matrix import Matrix
 from localgrn.io.expression.orientation import find_genes
-from localgrn.io.expression.text_table import LaidOut
-from localgrn.io.sample_sheets import typed_columns
+from localgrn.io.expression.sample_columns import keep_samples_only
+from localgrn.io.expression.traits import move_traits
+from localgrn.io.sample_sheets import Sheet, typed_columns
 from localgrn.io.tables import names
+from localgrn.io.tables.cells import is_number, is_whole
+from localgrn.io.tables.measures import is_measure_alone, measure_rank
+
+_FOLDER = "Give a folder that holds every sample's own file (in Galaxy, a collection)"
+_DECOYS = frozenset({"reverse", "contaminant", "potentialcontaminant", "onlyidentifiedbysite"})
+"""MaxQuant's columns that mark a row with +."""
 
 
 def label_table(
     table: LaidOut,
-    genes_in: str | None,
-    id_column: str | int | None,
+    reading: ReadingOptions,
     regulators: Collection[str],
-    samples: Collection[str],
+    sheet: Sheet | None,
+    usual: str = "rows",
 ) -> Matrix:
-    corner, rows, others = take_row_ids(table, id_column)
-    if table.is_star:
-        held = "one sample" if table.values.shape[1] == 3 else "each sample"
-        raise InputError(
-            f"{table.name} is STAR output, with {held} counted under three strand rules. "
-            "Give a folder that holds every sample's own file (in Galaxy, a collection)."
+    """`usual` is where the genes are if nothing shows it."""
+    corner, rows = take_row_ids(table, reading)
+    genes_in = reading.genes_in or table.genes_in
+    if genes_in != "columns":
+        _refuse_one_sample(table, rows)
+    if rows is None and table.labels and not text_columns(table) and names.heads_genes(table.titles[0]):
+        raise InputError(f"{table.name}: the column {table.titles[0]} is empty. Fill in the gene ids.")
+    if genes_in is None and {"Length", "GWEIGHT", "Protein IDs"} & set(table.titles):
+        genes_in = "rows"
+    if genes_in is None:
+        samples = sheet.likely_ids() if sheet else set()
+        shape = table.values.shape
+        genes_in, why = find_genes(
+            table.name, shape, rows, table.columns, corner or "", regulators, samples, usual
         )
-    if rows is not None and len(table.values[0]) == 1 and genes_in != "columns":
-        if others and len(set(rows)) <= len(rows) / 2:
+        if why and (genes_in != usual or "genes_in" in why):
+            table.notes.append(f"Took the {genes_in} for genes, since {why}.")
+    if table.columns is None:
+        table.notes.append("The table has no header: its first line of numbers is data.")
+    if (rows if genes_in == "rows" else table.columns) is None:
+        table.notes.append("The genes have no ids, so they are numbered from 1.")
+    rows = rows or names.numbered(len(table.values))
+
+    suspect: set[str] = set()
+    if genes_in == "rows":
+        matrix = _with_genes_in_rows(table, rows, sheet)
+        traits = {title: [row[j] for j in table.positions] for title, row in table.column_traits.items()}
+    else:
+        suspect = {table.titles[j] for j in table.suspect}
+        table.keep(sorted([*table.positions, *(j for j in table.doubtful if _is_all_numbers(table, j))]))
+        genes = table.columns or names.numbered(table.values.shape[1])
+        matrix, traits = (
+            Matrix(table.name, table.values.T, genes, rows, notes=table.notes),
+            text_columns(table),
+        )
+    matrix.samples = [name or f"unnamed {i}" for i, name in enumerate(matrix.samples, 1)]
+    own = typed_columns(pd.DataFrame(traits, index=range(len(matrix.samples)), dtype=object), from_text=True)
+    if genes_in == "rows" or reading.columns is None:
+        move_traits(matrix, own, genes_in == "columns", suspect)
+    if own.shape[1]:
+        matrix.sheet = own
+        matrix.notes.append(f"The file describes its samples by {some(own.columns, 8)}.")
+    return matrix
+
+
+def _is_all_numbers(table: LaidOut, position: int) -> bool:
+    """A word in a gene's column is an error to report, and one under a name such as batch is a label."""
+    title = table.titles[position]
+    may_be_labels = position in table.suspect or names.is_sample_trait(title)
+    return position in table.labels and not (
+        may_be_labels and any(map(table.numbers.is_text, table.labels[position]))
+    )
+
+
+def _with_genes_in_rows(table: LaidOut, genes: list[str], sheet: Sheet | None) -> Matrix:
+    keep_samples_only(table, sheet.listed if sheet and table.columns else lambda titles: [])
+    samples = table.columns or names.numbered(table.values.shape[1])
+    matrix = Matrix(table.name, table.values, genes, samples, notes=table.notes, aliases=text_columns(table))
+    others = [*matrix.aliases, *(table.titles[j] or str(j + 1) for j in table.set_aside)]
+    if others := [title for title in others if title not in table.unmentioned]:
+        matrix.notes.append(f"These columns are annotations, not samples: {some(others, 20)}.")
+    if "Protein IDs" in table.titles:
+        _tidy_maxquant(matrix)
+    return matrix
+
+
+def _tidy_maxquant(matrix: Matrix) -> None:
+    marks = {title: cells for title, cells in matrix.aliases.items() if names.squashed(title) in _DECOYS}
+    if (marked := (np.array(list(marks.values()), str) == "+").any(axis=0)).any():
+        matrix.keep_genes(np.flatnonzero(~marked))
+        matrix.notes.append(f"Left out {counted(int(marked.sum()), 'protein')} marked as {some(marks)}.")
+    if (
+        all("intensity" in name.lower() or "iBAQ" in name for name in matrix.samples)
+        and not matrix.values.all()
+    ):
+        matrix.values = np.where(matrix.values == 0, np.nan, matrix.values)
+        matrix.notes.append("MaxQuant writes 0 for a protein that it did not quantify, so zeros are gaps.")
+
+
+def one_sample_measures(table: LaidOut) -> dict[int, int]:
+    """Where the columns are measures of one sample, such as TPM and NumReads, each one's rank by its position."""
+    if not 1 < len(table.positions) < 10 or table.chosen:
+        return {}
+    titles = [table.titles[j] for j in table.positions]
+    ranks = {
+        j: rank
+        for j, title in zip(table.positions, titles, strict=True)
+        if is_measure_alone(title) and (rank := measure_rank(title)) is not None
+    }
+    return ranks if len(ranks) > max(1, len(titles) / 2) else {}
+
+
+def _refuse_one_sample(table: LaidOut, rows: list[str] | None) -> None:
+    width = table.values.shape[1]
+    if measures := one_sample_measures(table):
+        told = some((table.titles[j] for j in measures), 6)
+        raise InputError(
+            f"{table.name} holds one sample, measured in {len(measures)} ways: {told}. {_FOLDER}."
+        )
+    if table.is_star:
+        held = "one sample" if width == 3 else "each sample"
+        raise InputError(
+            f"{table.name} is STAR output, with {held} counted under three strand rules. {_FOLDER}."
+        )
+    if rows is not None and width == 1:
+        if text_columns(table) and len(set(rows)) <= len(rows) / 2:
             raise InputError(
                 f"{table.name} has one value a row, as a long table does. "
                 "Pivot it, so that each gene is a row and each sample a column."
             )
-        raise InputError(
-            f"{table.name} holds one sample, and a network needs many. "
-            "Give a folder with one such file for each sample (in Galaxy, a collection), or merge them."
+        raise no_samples(table.name, table.titles) or InputError(
+            f"{table.name} holds one sample, and a network needs many. {_FOLDER}, or merge them."
         )
-    if rows is None and table.labels and not others and names.heads_genes(table.titles[0]):
-        raise InputError(f"{table.name}: the column {table.titles[0]} is empty. Fill in the gene ids.")
-
-    genes_in = genes_in or table.genes_in or ("rows" if {"Length", "GWEIGHT"} & set(others) else None)
-    if genes_in is None:
-        genes_in, why = find_genes(
-            table.name, table.values.shape, rows, table.columns, corner or "", regulators, samples
-        )
-        if why and (genes_in == "columns" or "genes_in" in why):
-            table.notes.append(f"Took the {genes_in} for genes, since {why}.")
-    if table.columns is None:
-        table.notes.append("The table has no header: its first line of numbers is data.")
-    for axis, ids in (("rows", rows), ("columns", table.columns)):
-        if ids is None and axis == genes_in:
-            table.notes.append("The genes have no ids, so they are numbered from 1.")
-    row_ids = rows or names.numbered(table.values.shape[0])
-    column_ids = table.columns or names.numbered(table.values.shape[1])
-
-    if genes_in == "rows":
-        matrix = Matrix(table.name, table.values, row_ids, column_ids, notes=table.notes, aliases=others)
-        traits = table.column_traits
-        if others:
-            matrix.notes.append(f"These columns are annotations, not samples: {some(others, 12)}.")
-    else:
-        matrix = Matrix(table.name, table.values.T, column_ids, row_ids, notes=table.notes)
-        traits = others
-    matrix.samples = [name or f"unnamed {i}" for i, name in enumerate(matrix.samples, 1)]
-    sheet = typed_columns(
-        pd.DataFrame(traits, index=range(len(matrix.samples)), dtype=object), from_text=True
-    )
-    _move_traits(matrix, sheet, in_series=genes_in == "columns")
-    if sheet.shape[1]:
-        matrix.sheet = sheet
-        matrix.notes.append(f"The file describes its samples by {some(sheet.columns, 8)}.")
-    return matrix
 
 
-def take_row_ids(
-    table: LaidOut, id_column: str | int | None
-) -> tuple[str | None, list[str] | None, dict[str, list[str]]]:
-    """Drop the summary rows, and give the id column's title, its ids and the other columns of text."""
+def take_row_ids(table: LaidOut, reading: ReadingOptions) -> tuple[str | None, list[str] | None]:
+    """Drop the summary rows and unwanted columns, and take out the id column. Gives its title and its ids."""
     if not len(table.values):
         raise InputError(f"{table.name} has a header but no rows of numbers. Check the step that wrote it.")
-    position = _id_position(table, id_column)
-    if position is not None:
-        # CDT's weights and HTSeq's totals are named in the first column, whichever holds the ids.
-        for j in sorted({min(table.labels), position}):
-            _drop_summary_rows(table, table.labels[j][1])
-    corner, rows = (None, None) if position is None else table.labels.pop(position)
-    others = {
-        title or str(j + 1): cells
-        for j, (title, cells) in table.labels.items()
-        if any(cells) and (title or not names.is_numbering(cells))
+    if reading.drop_columns is not None:
+        everything = range(len(table.titles))
+        for j in named_columns(table.titles, reading.drop_columns, everything, "drop_columns", table.name):
+            table.labels.pop(j, None)
+    position = _id_position(table, reading.id_column)
+    if position is None:
+        return None, None
+    # CDT's weights and HTSeq's totals are named in the first column, whichever holds the ids.
+    for j in sorted({min(table.labels), position}):
+        _drop_summary_rows(table, table.labels[j])
+    return table.titles[position], table.labels.pop(position)
+
+
+def text_columns(table: LaidOut) -> dict[str, list[str]]:
+    return {
+        table.titles[j] or str(j + 1): cells
+        for j, cells in table.labels.items()
+        if any(cells) and (table.titles[j] or not names.is_numbering(cells))
     }
-    return corner, rows, others
 
 
 def _id_position(table: LaidOut, id_column: str | int | None) -> int | None:
@@ -103,16 +179,26 @@ def _id_position(table: LaidOut, id_column: str | int | None) -> int | None:
                 f"{table.name}: the column {id_column!r} holds values. Choose another `id_column=`."
             )
         return position
+    columns = {j: (table.titles[j], cells) for j, cells in table.labels.items()}
     usable = [
         j
-        for j, (title, cells) in table.labels.items()
-        if any(cells) and not names.is_annotation(title) and (j == 0 or not _is_grouping(title, cells))
+        for j, (title, cells) in columns.items()
+        if any(cells)
+        and not names.is_annotation(title)
+        and not (j in table.doubtful and (j not in table.suspect or _is_measured(cells)))
+        and (j == 0 or not _is_grouping(title, cells))
     ]
-    if len(usable) > 1 and _counts_rows(*table.labels[usable[0]]):
+    if len(usable) > 1 and _counts_rows(*columns[usable[0]]):
         usable = usable[1:]
-    if usable and _is_grouping(*table.labels[usable[0]]):
+    if usable and _is_grouping(*columns[usable[0]]):
         return None
     return usable[0] if usable else None
+
+
+def _is_measured(cells: list[str]) -> bool:
+    return 2 * sum(is_number(cell) and not is_whole(cell.removesuffix(".0")) for cell in cells[:50]) > len(
+        cells[:50]
+    )
 
 
 def _is_grouping(title: str, cells: list[str]) -> bool:
@@ -148,20 +234,4 @@ def _drop_summary_rows(table: LaidOut, ids: list[str]) -> None:
     if not len(kept):
         raise InputError(f"{table.name} has only summary rows ({some(ids)}). Check the step that wrote it.")
     table.notes.append(f"Left out the summary rows {some(ids[i] for i in np.flatnonzero(summary))}.")
-    together = kept[-1] - kept[0] + 1 == len(kept)
-    table.values = table.values[kept[0] : kept[-1] + 1] if together else table.values[kept]
-    table.labels = {j: (title, [cells[i] for i in kept]) for j, (title, cells) in table.labels.items()}
-
-
-def _move_traits(matrix: Matrix, sheet: pd.DataFrame, in_series: bool) -> None:
-    """Move Time, batch and the like from among the genes to the sample sheet."""
-    found = [i for i, gene in enumerate(matrix.genes) if names.is_sample_trait(gene)]
-    if not found:
-        return
-    for i in found:
-        sheet["time" if matrix.genes[i].lower() == "time" else matrix.genes[i]] = matrix.values[i]
-    if in_series and "time" in sheet and sheet["time"].dtype.kind == "f" and "series" not in sheet:
-        sheet["series"] = (sheet["time"].diff() <= 0).cumsum() + 1.0
-    kept = np.setdiff1d(np.arange(len(matrix.genes)), found)
-    matrix.values, matrix.genes = matrix.values[kept], [matrix.genes[i] for i in kept]
-    matrix.aliases = {title: [ids[i] for i in kept] for title, ids in matrix.aliases.items()}
+    table.keep_rows(kept)

@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError
+from localgrn.core.settings import ReadingOptions
+from localgrn.io.expression.column_names import chosen_columns, named_columns, no_samples, odd_at_edges
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import NumberReader, is_number, is_whole, rises
 from localgrn.io.tables.header import Clues, Rows, find_header
 from localgrn.io.tables.records import Records, filled_width
 
 _CELLS_TO_JUDGE = 40_000
+_MOST_ANNOTATIONS = 64
 
 
 @dataclass
@@ -29,9 +34,19 @@ class Layout:
     """Where the data start among the head's records."""
     extra_rows: list[list[str]] = field(default_factory=list)
     """Rows of words beside the header, such as groups or units."""
+    doubtful: list[int] = field(default_factory=list)
+    suspect: list[int] = field(default_factory=list)
+    chosen: bool = False
+    """These three are as in `LaidOut`."""
 
 
-def find_layout(records: Records, numbers: NumberReader, id_column: str | int | None) -> Layout:
+class Roles(NamedTuple):
+    values: list[int]
+    doubtful: list[int]
+    suspect: list[int]
+
+
+def find_layout(records: Records, numbers: NumberReader, reading: ReadingOptions) -> Layout:
     head = Rows.of(records, records.head)
     rows = head.cells
     later = rows[len(rows) // 2 :]
@@ -40,7 +55,9 @@ def find_layout(records: Records, numbers: NumberReader, id_column: str | int | 
     limits.check_shape(records.name, 1, usual - 1)
     later = [row for row in later if len(row) == usual]
     width = max(map(filled_width, later))
-    tallies = _tally(later[-max(_CELLS_TO_JUDGE // usual, 4) :], width, numbers)
+    tallies = [
+        tally(column, numbers) for column in zip(*later[-max(_CELLS_TO_JUDGE // usual, 4) :], strict=True)
+    ][:width]
     numeric = [j for j, (found, words) in enumerate(tallies) if found >= words]
     if not any(found for found, _ in tallies) and (len(rows) < 2 or not numeric):
         raise InputError(
@@ -62,13 +79,42 @@ def find_layout(records: Records, numbers: NumberReader, id_column: str | int | 
         width = len(header)
         tallies += [(0, 0)] * (width - len(tallies))
 
-    values = _value_columns(header, tallies, body, numbers)
-    if id_column is not None:
-        values = [j for j in values if j != find_column(header or [""] * width, id_column, records.name)]
-    if not values:
-        raise InputError(f"{records.name} has no columns of expression values, only ids and annotations.")
+    values, doubtful, suspect = column_roles(records.name, header, tallies, body, numbers, reading)
     first = [record.line for record in records.head].index(head.lines[start])
-    return Layout(header, width, values, sorted(set(range(width)).difference(values)), first, extra_rows)
+    labels = sorted(set(range(width)).difference(values))
+    return Layout(
+        header, width, values, labels, first, extra_rows, doubtful, suspect, reading.columns is not None
+    )
+
+
+def column_roles(
+    name: str,
+    header: list[str] | None,
+    tallies: list[tuple[int, int]],
+    body: list[list[str]],
+    numbers: NumberReader,
+    reading: ReadingOptions,
+) -> Roles:
+    """A first sorting, by the top of the table. Columns in doubt stay text, since a chromosome may yet be X."""
+    titles = header or [""] * len(tallies)
+    values = _value_columns(header, tallies, body, numbers)
+    suspect = [
+        j for j, (found, words) in enumerate(tallies) if titles[j] and found > words and j not in values
+    ]
+    left_out = set() if reading.id_column is None else {find_column(titles, reading.id_column, name)}
+    if reading.columns is not None:
+        among = values + [j for j in suspect if j and not names.heads_genes(titles[j])]
+        values, suspect = sorted(named_columns(titles, reading.columns, among, "columns", name)), []
+    if reading.drop_columns is not None:
+        left_out |= named_columns(titles, reading.drop_columns, range(len(titles)), "drop_columns", name)
+    values, suspect = ([j for j in each if j not in left_out] for each in (values, suspect))
+    if not values:
+        raise no_samples(name, titles) or InputError(
+            f"{name} has no columns of expression values, only ids and annotations. Name them with `columns=`."
+        )
+    odd = [values[j] for j in odd_at_edges([titles[j] for j in values])] if reading.columns is None else []
+    odd = odd if len(odd) <= _MOST_ANNOTATIONS else []
+    return Roles([j for j in values if j not in odd], sorted(odd + suspect), suspect)
 
 
 def find_column(header: list[str], wanted: str | int, name: str) -> int:
@@ -81,13 +127,10 @@ def find_column(header: list[str], wanted: str | int, name: str) -> int:
     raise InputError(f"{name} has no column {wanted!r} for `id_column=`. Its columns start: {known}.")
 
 
-def _tally(rows: list[list[str]], width: int, numbers: NumberReader) -> list[tuple[int, int]]:
-    """Count the numbers and the words in each column."""
-    tallies = []
-    for column in list(zip(*rows, strict=True))[:width]:
-        others = [cell for cell in column if not is_number(cell)]
-        tallies.append((len(column) - len(others), sum(not numbers.is_gap(cell) for cell in others)))
-    return tallies
+def tally(cells: Sequence[str], numbers: NumberReader) -> tuple[int, int]:
+    """Count a column's numbers and its words."""
+    others = [cell for cell in cells if not is_number(cell)]
+    return len(cells) - len(others), sum(not numbers.is_gap(cell) for cell in others)
 
 
 def _fit_header(header: list[str], body: list[list[str]], width: int, usual: int, name: str) -> list[str]:
@@ -198,8 +241,9 @@ def _is_out_of_scale(cells: list[str], others: list[list[str]]) -> bool:
     return median(map(int, cells)) > 10 * max([*levels, 100])
 
 
-def fixed_layout(header: list[str], labels: int, name: str) -> Layout:
+def fixed_layout(header: list[str], labels: int, name: str, reading: ReadingOptions) -> Layout:
     width = filled_width(header)
     if width <= labels:
         raise InputError(f"{name}: the table's header names no samples. Copy or download the file again.")
-    return Layout(header[:width], width, list(range(labels, width)), list(range(labels)), 0)
+    values = chosen_columns(header[:width], list(range(labels, width)), name, reading)
+    return Layout(header[:width], width, values, sorted(set(range(width)).difference(values)), 0, chosen=True)

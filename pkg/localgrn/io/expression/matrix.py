@@ -28,6 +28,12 @@ class Matrix:
     notes: list[str] = field(default_factory=list)
     aliases: dict[str, list[str]] = field(default_factory=dict)
     """Other columns that could serve as gene ids."""
+    symbols: dict[str, str] = field(default_factory=dict)
+
+    def keep_genes(self, rows: Any) -> None:
+        self.values = (self.values.tocsr() if is_sparse(self.values) else self.values)[rows]
+        self.genes = [self.genes[i] for i in rows]
+        self.aliases = {title: [ids[i] for i in rows] for title, ids in self.aliases.items()}
 
     def transposed(self) -> "Matrix":
         return Matrix(self.name, self.values.T, self.samples, self.genes, notes=self.notes)
@@ -57,7 +63,9 @@ def to_frame(matrix: Matrix) -> pd.DataFrame:
         None if matrix.sheet is None else {"samples": matrix.samples, "columns": matrix.sheet.to_dict("list")}
     )
     # One string, because pandas copies, compares and serialises attrs in most operations.
-    frame.attrs[ATTRS_KEY] = json.dumps({"name": matrix.name, "notes": matrix.notes, "sheet": sheet})
+    frame.attrs[ATTRS_KEY] = json.dumps(
+        {"name": matrix.name, "notes": matrix.notes, "sheet": sheet, "symbols": matrix.symbols}
+    )
     return frame
 
 
@@ -67,8 +75,15 @@ def from_frame(frame: pd.DataFrame) -> Matrix:
     name = carried.get("name", "The matrix")
     genes, samples = [names.as_id(x) for x in frame.columns], [names.as_id(x) for x in frame.index]
     matrix = Matrix(name, _frame_values(frame, name), genes, samples, notes=carried.get("notes", []))
-    if (sheet := carried.get("sheet")) and set(samples) <= set(sheet["samples"]):
-        matrix.sheet = pd.DataFrame(sheet["columns"], index=sheet["samples"]).loc[samples]
+    matrix.symbols = carried.get("symbols", {})
+    if sheet := carried.get("sheet"):
+        # Ids are text. Numbers in their place are a new index, which says nothing of where a row was.
+        if frame.index.dtype.kind not in "iuf" and set(samples) <= set(sheet["samples"]):
+            matrix.sheet = pd.DataFrame(sheet["columns"], index=sheet["samples"]).loc[samples]
+        else:
+            matrix.notes.append(
+                "The samples have other ids than in the file, so what it says of them is not used."
+            )
     return matrix
 
 
@@ -112,7 +127,7 @@ def _frame_values(frame: pd.DataFrame, name: str) -> Any:
             raise InputError(
                 f"{name}: column {gene!r}, row {frame.index[bad.index]!r} holds {bad.cell[:60]!r}, "
                 "which is not a number. A frame needs samples in rows, genes in columns, ids in the index "
-                "and NaN for gaps."
+                f"and NaN for gaps.{bad.column_advice(str(gene))}"
             ) from None
     return values
 

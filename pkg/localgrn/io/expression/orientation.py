@@ -17,6 +17,7 @@ def find_genes(
     corner: str,
     regulators: Collection[str],
     samples: Collection[str],
+    usual: str = "rows",
 ) -> tuple[str, str]:
     """Give "rows" or "columns", and the evidence if the user should hear it. An axis without ids is None."""
     by_genes, by_samples = _axis_holding(regulators, rows, columns), _axis_holding(samples, rows, columns)
@@ -49,6 +50,8 @@ def find_genes(
             return "columns", "only they have names"
     elif row_symbols and not column_symbols:
         return "rows", ""
+    elif corner != "undecided" and usual == "columns":
+        return usual, "that is usual; if they are not, use `genes_in='rows'`"
     elif corner != "undecided":
         one_series = rows is not None and len(set(map(names.stem, rows))) == 1
         wide = width >= max(2 * height, 20) and not (rows and not columns)

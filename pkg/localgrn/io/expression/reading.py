@@ -1,8 +1,9 @@
 """The one reader of expression matrices, for every front end."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,10 @@ from localgrn.core.errors import Caution, InputError, some
 from localgrn.core.options import PathLike
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression import h5ad
+from localgrn.io.expression.column_names import chosen_columns
 from localgrn.io.expression.duplicates import settle_duplicates
+from localgrn.io.expression.frame_table import frame_table
 from localgrn.io.expression.labelling import label_table
-from localgrn.io.expression.layout import find_column
 from localgrn.io.expression.matrix import (
     Matrix,
     from_array,
@@ -23,32 +25,39 @@ from localgrn.io.expression.matrix import (
     number_repeated_samples,
 )
 from localgrn.io.expression.orientation import looks_transposed
-from localgrn.io.expression.parquet import read_parquet
 from localgrn.io.expression.sample_files import read_sample_files
 from localgrn.io.expression.text import read_text
 from localgrn.io.files import is_path
 from localgrn.io.gene_lists import gene_columns
-from localgrn.io.sample_sheets import sheet_ids
+from localgrn.io.sample_sheets import Sheet
+from localgrn.io.symbols import symbols_of
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import NumberReader
+from localgrn.io.tables.frames import as_pandas, is_arrow_table, read_parquet_frame, with_index_as_column
 from localgrn.io.tables.sources import open_source
+
+_INDEX = "(row names)"
 
 
 def read_matrix(source: Any, reading: ReadingOptions, regulators: Any = None, samples: Any = None) -> Matrix:
     """Read a path or an object, and leave the values as they are stored.
 
-    A gene list and a sample sheet serve here only to find the genes' axis. R's objects come as a `Matrix`.
+    A gene list helps to find the genes' axis, and a sample sheet the samples. R's matrices come as a `Matrix`.
     """
+    hints = set() if regulators is None else set().union(*(column.ids for column in gene_columns(regulators)))
+    sheet = None if samples is None else Sheet(samples)
     if is_path(source):
-        hints = set() if regulators is None else set().union(*gene_columns(regulators))
-        matrix = _from_path(source, reading, hints, samples)
-        _check_regulator_column(matrix, hints)
+        matrix = _from_path(source, reading, hints, sheet)
     elif h5ad.is_anndata(source):
-        _refuse(reading, "An AnnData", "sheet", "sep", "decimal")
+        _refuse(reading, "An AnnData", "sheet", "sep", "decimal", "columns", "drop_columns")
         matrix = _with_gaps(h5ad.from_anndata(source, reading.layer, reading.id_column), reading)
     else:
-        matrix = _with_gaps(_from_memory(source, reading), reading)
+        _refuse(reading, "A table in memory", "sheet", "layer", "sep", "decimal")
+        matrix = _from_memory(source, reading, hints, sheet)
     _drop_unnamed_genes(matrix)
+    if reading.names is not None or not matrix.symbols:
+        matrix.symbols = symbols_of(matrix.genes, matrix.aliases, reading.names, matrix.notes)
+    _check_regulator_column(matrix, hints)
     settle_duplicates(matrix, reading.duplicates)
     number_repeated_samples(matrix)
     if mangled := [gene for gene in matrix.genes if names.is_mangled(gene)]:
@@ -67,7 +76,7 @@ def _refuse(reading: ReadingOptions, what: str, *options: str) -> None:
         raise InputError(f"{what} has no use for `{given[0]}=`. Leave it out.")
 
 
-def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], samples: Any) -> Matrix:
+def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sheet: Sheet | None) -> Matrix:
     if os.path.isdir(folder := os.path.expanduser(path)):  # noqa: PTH111, PTH112
         _refuse(
             reading,
@@ -76,34 +85,48 @@ def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sa
             "layer",
             *["genes_in"] * (reading.genes_in == "columns"),
         )
-        return read_sample_files(Path(folder), reading)
-    sample_ids = set() if samples is None or reading.genes_in else sheet_ids(samples)
+        return read_sample_files(Path(folder), reading, sheet)
     with open_source(path, sheet=reading.sheet, most_bytes=limits.MOST_BYTES) as file:
         if file.kind == "h5ad":
+            _refuse(reading, f"{file.name}, which is AnnData,", "columns", "drop_columns")
             return _with_gaps(h5ad.read_h5ad(file, reading.layer, reading.id_column), reading)
         _refuse(reading, f"{file.name}, which is not AnnData,", "layer")
-        table = (read_parquet if file.kind == "parquet" else read_text)(file, reading)
-        return label_table(table, reading.genes_in, reading.id_column, regulators, sample_ids)
+        if file.kind == "parquet":
+            table = frame_table(file.name, read_parquet_frame(file), reading)
+        else:
+            table = read_text(file, reading)
+        return label_table(table, reading, regulators, sheet)
 
 
-def _from_memory(source: Any, reading: ReadingOptions) -> Matrix:
-    unusual, genes_in = "columns" if isinstance(source, Matrix) else "rows", reading.genes_in
-    if isinstance(source, pd.DataFrame) and reading.id_column is not None:
-        titles = [names.as_id(title) for title in source.columns]
-        source = source.set_index(source.columns[find_column(titles, reading.id_column, "The frame")])
-        genes_in = genes_in or "rows"
+class GenesInRows(NamedTuple):
+    """A data frame from R."""
+
+    table: pd.DataFrame
+
+
+def _from_memory(source: Any, reading: ReadingOptions, regulators: set[str], sheet: Sheet | None) -> Matrix:
+    if is_arrow_table(source):
+        table = frame_table("The table", with_index_as_column(as_pandas(source)), reading)
+        return label_table(table, reading, regulators, sheet, usual="columns")
+    if isinstance(source, GenesInRows) or (
+        isinstance(source, pd.DataFrame)
+        and (reading.id_column is not None or reading.genes_in == "rows")
+        and not any(isinstance(dtype, pd.SparseDtype) for dtype in source.dtypes)
+    ):
+        return _from_table(source, replace(reading, genes_in=reading.genes_in or "rows"), sheet)
+    _refuse(reading, "A matrix", "id_column")
+    chooses = reading.columns is not None or reading.drop_columns is not None
+    unusual, matrix = "columns" if isinstance(source, Matrix) else "rows", source
+    if isinstance(source, Matrix):
+        if chooses:
+            matrix = source.of_samples(_chosen(source.samples, reading))
+    elif isinstance(source, pd.DataFrame):
+        matrix = from_frame(source.iloc[:, _chosen(source.columns, reading)] if chooses else source)
     else:
-        _refuse(reading, "A matrix", "id_column")
-    _refuse(reading, "A table in memory", "sheet", "layer", "sep", "decimal")
-    matrix = (
-        source
-        if isinstance(source, Matrix)
-        else from_frame(source)
-        if isinstance(source, pd.DataFrame)
-        else from_array(source)
-    )
+        _refuse(reading, "An array", "columns", "drop_columns")
+        matrix = from_array(source)
     if (
-        genes_in is None
+        reading.genes_in is None
         and matrix.genes
         and matrix.samples
         and looks_transposed(matrix.genes, matrix.samples)
@@ -112,7 +135,33 @@ def _from_memory(source: Any, reading: ReadingOptions) -> Matrix:
             f"The samples ({some(matrix.samples, 3)}) look more like genes than the genes do "
             f"({some(matrix.genes, 3)}). If the table is transposed, set `genes_in={unusual!r}`."
         )
-    return matrix.transposed() if genes_in == unusual else matrix
+    return _with_gaps(matrix.transposed() if reading.genes_in == unusual else matrix, reading)
+
+
+def _chosen(titles: Any, reading: ReadingOptions) -> list[int]:
+    return chosen_columns(list(map(names.as_id, titles)), list(range(len(titles))), "The matrix", reading)
+
+
+def _from_table(source: pd.DataFrame | GenesInRows, reading: ReadingOptions, sheet: Sheet | None) -> Matrix:
+    """Its ids are in the index or in a column. Sorting and filtering leave mere numbers in the index."""
+    frame = source.table if isinstance(source, GenesInRows) else source
+    titles = [names.as_id(title) for title in frame.columns]
+    has_ids = reading.id_column is not None or (
+        all(str(name).isdecimal() for name in frame.index)
+        and any(
+            dtype.kind not in "iufb" or (names.heads_ids(title) and not names.heads_samples(title))
+            for title, dtype in zip(titles, frame.dtypes, strict=True)
+        )
+    )
+    if not has_ids:
+        if isinstance(source, GenesInRows) and isinstance(frame.index, pd.RangeIndex):
+            raise InputError(
+                "The data frame has no gene ids. Give it row names, or a column of text or one named gene."
+            )
+        index = pd.Series([names.as_id(name) for name in frame.index], name=_INDEX, dtype=object)
+        frame = pd.concat([index, frame.set_axis(titles, axis=1).reset_index(drop=True)], axis=1)
+        reading = replace(reading, id_column=_INDEX)
+    return label_table(frame_table("The table", frame, reading), reading, (), sheet)
 
 
 def _with_gaps(matrix: Matrix, reading: ReadingOptions) -> Matrix:
@@ -133,14 +182,12 @@ def _drop_unnamed_genes(matrix: Matrix) -> None:
             "Fill them in, or choose another column with `id_column=`."
         )
     if unnamed:
-        matrix.values = (matrix.values.tocsr() if is_sparse(matrix.values) else matrix.values)[named]
-        matrix.genes = [matrix.genes[i] for i in named]
-        matrix.aliases = {title: [ids[i] for i in named] for title, ids in matrix.aliases.items()}
+        matrix.keep_genes(named)
         matrix.notes.append(f"Genes left out for having no id: {unnamed:,}. `id_column=` chooses other ids.")
 
 
 def _check_regulator_column(matrix: Matrix, regulators: set[str]) -> None:
-    if regulators and regulators.isdisjoint(matrix.genes):
+    if regulators and regulators.isdisjoint(matrix.genes) and regulators.isdisjoint(matrix.symbols.values()):
         for title, ids in matrix.aliases.items():
             if found := sorted(regulators.intersection(ids)):
                 matrix.notes.append(

@@ -1,41 +1,20 @@
-"""Reading a text table's values and labels, before it is known which axis holds the genes."""
+"""Reading a text table's values and labels."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError, some
+from localgrn.io.expression.laid_out import LaidOut
 from localgrn.io.expression.layout import Layout
 from localgrn.io.tables.cells import BadCell, NumberReader
 from localgrn.io.tables.records import SPACES, Record, Records, filled_width, is_comment
 from localgrn.io.tables.sources import Source
 
 _BATCH_CHARACTERS = 1_000_000
-
-
-@dataclass
-class LaidOut:
-    """A matrix as its file lays it out."""
-
-    name: str
-    values: Any
-    """Rows x columns: a float array, or a sparse matrix."""
-    columns: list[str] | None
-    labels: dict[int, tuple[str, list[str]]]
-    """The other columns, by position in the file: each one's name and cells."""
-    titles: list[str]
-    """The name of every column in the file."""
-    column_traits: dict[str, list[str]] = field(default_factory=dict)
-    genes_in: str | None = None
-    """Set where the format fixes it."""
-    notes: list[str] = field(default_factory=list)
-    is_star: bool = False
-    """Whether each sample has STAR's three columns, one for each strand rule."""
 
 
 def read_table(source: Source, records: Records, layout: Layout, numbers: NumberReader) -> LaidOut:
@@ -45,14 +24,19 @@ def read_table(source: Source, records: Records, layout: Layout, numbers: Number
     table = LaidOut(
         source.name,
         np.frombuffer(body.values).reshape(len(body.lines), len(layout.values)),
-        None if layout.header is None else [titles[j] for j in layout.values],
-        {j: (titles[j], [row[k] for row in body.labels]) for k, j in enumerate(layout.labels)},
+        layout.values,
+        {j: [row[k] for row in body.labels] for k, j in enumerate(layout.labels)},
         titles,
+        numbers,
+        body.lines,
+        doubtful=layout.doubtful,
+        suspect=layout.suspect,
+        chosen=layout.chosen,
         notes=list(source.notes),
     )
     for row in layout.extra_rows:
         if len(row) >= layout.width and row[0] and 0 not in layout.values:
-            table.column_traits[row[0]] = [row[j] for j in layout.values]
+            table.column_traits[row[0]] = row
     if layout.extra_rows:
         starts = some(repr(" ".join(row[:3]).strip()) for row in layout.extra_rows)
         table.notes.append(f"Rows of words beside the header are not data: {starts}.")
@@ -71,7 +55,8 @@ class _Body:
         self.lines: list[int] = []
         self.skipped: list[int] = []
         first, separator = layout.values[0], re.escape(records.separator)
-        self._values_last = layout.values == list(range(first, layout.width))
+        self._together = layout.values == list(range(first, layout.values[-1] + 1))
+        self._labels_follow = layout.values[-1] + 1 < layout.width
         cell = rf'(?:"[^"]*+"|[^"{separator}]*+){separator}'
         self._leading_cells = re.compile(f"(?:{cell}){{{first}}}")
 
@@ -103,17 +88,22 @@ class _Body:
         self._convert(batch)
 
     def _cut_plain(self, record: Record) -> tuple[list[str], str] | None:
-        """Cut the usual row, labels and then bare values, without making an object of each value."""
+        """Cut the usual row, bare values between labels, without making an object of each value."""
         separator = self.records.separator
-        leading = self._leading_cells.match(record.text) if self._values_last else None
+        leading = self._leading_cells.match(record.text) if self._together else None
         if leading is None:
             return None
-        values = record.text[leading.end() :]
+        values, following = record.text[leading.end() :], ""
+        if self._labels_follow:
+            bare = values.partition('"')[0]
+            bare = bare.rsplit(separator, max(bare.count(separator) - len(self.layout.values) + 1, 0))[0]
+            values, following = bare, values[len(bare) :]
         if '"' in values or values.count(separator) != len(self.layout.values) - 1:
             return None
         if separator == SPACES and ("  " in f" {record.text} " or "\t" in record.text):
             return None
-        labels = self.records.cells(Record(record.line, leading[0] + "x"))[:-1]
+        labels = self.records.cells(Record(record.line, f"{leading[0]}x{following}"))
+        del labels[self.layout.values[0] : self.layout.values[0] + 1]
         return (labels, values.replace(separator, "\n")) if len(labels) == len(self.layout.labels) else None
 
     def _cut(self, record: Record) -> tuple[list[str], str] | None:
@@ -144,9 +134,9 @@ class _Body:
             # The share of the file that gave these rows foretells the whole.
             limits.check_shape(self.source.name, int(0.8 * rows / self.source.share_read()), columns)
         try:
-            values = self.numbers.read("\n".join([*batch, ""]))
+            values = self.numbers.read("\n".join([*batch, ""]), columns)
         except BadCell as bad:
-            raise InputError(f"{self._place(bad.index)}: {bad.explain()}{self._id_advice(bad)}") from None
+            raise InputError(f"{self._place(bad.index)}: {bad.explain()}{self._advice(bad)}") from None
         if (infinite := np.flatnonzero(np.isinf(values))).size:
             raise InputError(
                 f"{self._place(infinite[0])}: the value is infinite, as the log of 0 is. "
@@ -154,9 +144,11 @@ class _Body:
             )
         self.values += values.tobytes()
 
-    def _id_advice(self, bad: BadCell) -> str:
-        in_first = self.layout.values[bad.index % len(self.layout.values)] == 0
-        return " If this column holds the ids, say so with `id_column=1`." if in_first else ""
+    def _advice(self, bad: BadCell) -> str:
+        position = self.layout.values[bad.index % len(self.layout.values)]
+        if position == 0:
+            return " If this column holds the ids, say so with `id_column=1`."
+        return bad.column_advice((self.layout.header and self.layout.header[position]) or str(position + 1))
 
     def _place(self, index: int) -> str:
         row, column = divmod(len(self.values) // 8 + int(index), len(self.layout.values))

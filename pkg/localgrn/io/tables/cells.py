@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from copy import copy
 from itertools import pairwise
 from typing import Any
 
@@ -30,6 +31,8 @@ _ANY_NUMBER = re.compile(
 )
 _PLAIN_NUMBER = re.compile(rf"[-+]?(?:\d+[.,]?\d*{_EXPONENT}|(?i:inf|infinity))", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL_COMMA = re.compile(r",\d{1,2}$|,\d{4}|\d{4},|^-?0,", re.MULTILINE)
+_SMALL_WHOLE = re.compile(r"^-?[1-9]\d{0,2}$", re.MULTILINE)
 _OTHER_MARK = {".": ",", ",": "."}
 _CELLS_TO_JUDGE = 3000
 
@@ -47,6 +50,9 @@ class BadCell(Exception):
                 "do not settle which. State the decimal mark with `decimal=`."
             )
         return f"{self.cell[:60]!r} is not a number. Correct it or, if it marks a gap, name it with `na=`."
+
+    def column_advice(self, title: str) -> str:
+        return "" if self.doubtful else f" If the column is an annotation, give `drop_columns={title!r}`."
 
 
 def _plain(cell: str) -> str:
@@ -76,6 +82,9 @@ class NumberReader:
         self._separator = separator
         self._mark = mark
         self._grouped = stated
+        self._unproven: str | None = None
+        """A cell such as 1,234, whose comma passes for a decimal one until a plain 552 turns up."""
+        self._had_plain = False
 
     @classmethod
     def of(cls, reading: ReadingOptions, separator: str = "\t") -> "NumberReader":
@@ -94,12 +103,26 @@ class NumberReader:
     def read_cells(self, cells: Iterable[str]) -> Floats:
         return self.read("".join(cell.replace("\n", " ") + "\n" for cell in cells))
 
-    def read(self, text: str) -> Floats:
-        """Read cells that each end with a line break."""
+    def read_leniently(self, cells: list[str]) -> Floats:
+        """Near enough to judge a column by. Words are gaps."""
+        text = [_plain(cell) if is_number(cell) else "" for cell in cells]
+        try:
+            return copy(self).read_cells(text)
+        except BadCell:
+            return np.array([float(re.sub("[,. ']", "", cell) or "nan") for cell in text])
+
+    def read(self, text: str, width: int = 1) -> Floats:
+        """Read cells that each end with a line break, `width` to a row."""
         if not text:
             return np.empty(0)
         if self._mark is None and ("." in text or "," in text):
-            self._settle_mark(text.split("\n")[:-1])
+            self._settle_mark(text.split("\n")[:-1], width)
+        elif self._unproven and _DECIMAL_COMMA.search(text):
+            self._unproven = None
+        elif self._unproven and (plain := _SMALL_WHOLE.search(text)):
+            raise BadCell(text.count("\n", 0, plain.start()), self._unproven, doubtful=True)
+        if self._mark is None and not self._had_plain:
+            self._had_plain = _SMALL_WHOLE.search(text) is not None
         try:
             values = self._read_plain(text)
         except pa.ArrowInvalid:
@@ -143,7 +166,7 @@ class NumberReader:
         except ValueError:
             raise BadCell(index, cell.strip(), doubtful=True) from None
 
-    def _settle_mark(self, cells: list[str]) -> None:
+    def _settle_mark(self, cells: list[str], width: int) -> None:
         doubtful: list[int] = []
         for index, cell in enumerate(cells):
             if ("." not in cell and "," not in cell) or self.is_gap(cell) or not is_number(cell):
@@ -153,24 +176,32 @@ class NumberReader:
                 self._mark = _OTHER_MARK[last] if cell.count(last) > 1 else last
                 return
             doubtful.append(index)
-            if len(doubtful) == _CELLS_TO_JUDGE:
+            if len(doubtful) == _CELLS_TO_JUDGE and "." in cell:
+                cells = cells[: index + _CELLS_TO_JUDGE]
                 break
         if doubtful:
-            self._settle_three_digits(cells[: doubtful[-1] + _CELLS_TO_JUDGE], doubtful)
+            self._settle_three_digits(cells, doubtful, width)
 
-    def _settle_three_digits(self, cells: list[str], doubtful: list[int]) -> None:
+    def _settle_three_digits(self, cells: list[str], doubtful: list[int], width: int) -> None:
         """Every mark has three digits after it, as in 1,234."""
-        first = cells[doubtful[0]].strip()
-        seen = "," if "," in first else "."
-        whole = [abs(float(cell)) for cell in map(str.strip, cells) if re.fullmatch(r"-?[1-9][0-9]*", cell)]
+        first, marked = cells[doubtful[0]].strip(), {index % width for index in doubtful}
+        plain = [
+            (i, cell.strip()) for i, cell in enumerate(cells) if re.fullmatch(r" *-?[1-9][0-9]* *", cell)
+        ]
         many = len(doubtful) >= 30
         # A writer that drops ".000" also drops the last zero of 1.230, which would have settled the matter.
-        like_thousands = len(whole) >= 0.1 * len(doubtful) and max(whole, default=0) < 1000
-        if seen == "," and like_thousands and (self._separator == "," or (many and self._separator != ";")):
-            self._mark, self._grouped = ".", True
-        elif seen == "." and not (like_thousands and (many or self._separator == ";")):
+        small = all(len(cell.lstrip("-")) < 4 for _, cell in plain)
+        beside = self._had_plain or any(i % width in marked for i, _ in plain)
+        like_thousands = small and (beside or len(plain) >= 0.1 * len(doubtful))
+        if "," not in first:
+            if like_thousands and (many or self._separator == ";"):
+                raise BadCell(doubtful[0], first, doubtful=True)
             self._mark = "."
-        elif seen == "," and not (like_thousands and many) and (many or self._separator == ";"):
+        elif like_thousands and (self._separator == "," or (many and self._separator != ";")):
+            self._mark, self._grouped = ".", True
+        elif not (plain or self._had_plain) and (many or self._separator == ";"):
+            self._mark, self._unproven = ",", first
+        elif self._separator == ";" and not small:
             self._mark = ","
         else:
             raise BadCell(doubtful[0], first, doubtful=True)

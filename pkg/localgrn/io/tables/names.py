@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from localgrn.io.tables import names
 from localgrn.io.tables.cells import SPREADSHEET_ERRORS
 
 _ID = "(?:ids?|names?|identifiers?|accession|ref|number|no|stable|unique|official|external|version|title)"
@@ -16,7 +15,7 @@ _GENE = (
 )
 _SAMPLE = (
     "(?:samples?|cells?|barcodes?|patients?|subjects?|runs?|conditions?|experiments?|arrays?|chips?|obs"
-    "|library|specimen|individual|mouse|mice|cellline|geo|gsm)"
+    "|library|specimen|individual|mouse|mice|cellline|geo|gsm|model|depmap)"
 )
 _GENE_HEADING = re.compile(f"{_ID}?{_GENE}(?:{_GENE}|{_ID})*")
 _SAMPLE_HEADING = re.compile(f"{_ID}?{_SAMPLE}(?:{_SAMPLE}|{_ID})*")
@@ -57,11 +56,17 @@ _GENE_ID = re.compile(
     re.IGNORECASE,
 )
 _SAMPLE_ID = re.compile(
-    r"(GSM|[SED]R[RXS]|SAM[NED]A?)\d+.*|(TCGA|GTEX)[-.].+|(.*[-_:])?[ACGT]{12,}([-_.].*)?|.+\.(cel|bam|sam|fastq)(\.gz)?"
+    r"ACH-\d+|(GSM|[SED]R[RXS]|SAM[NED]A?)\d+.*|(TCGA|GTEX)[-.].+|(.*[-_:])?[ACGT]{12,}([-_.].*)?|.+\.(cel|bam|sam|fastq)(\.gz)?"
     r"|(s|cell|patient|subject|cond|condition|exp|array|day|donor)[-_. ]?\d+|sample.*|.*[-_. ]rep[-_. ]?\d+"
     r"|(ctrl|control|wt|ko|treated|untreated|tumou?r|normal|mock)([-_. ].*|\d*)",
     re.IGNORECASE,
 )
+_JOINED_IDS = (
+    re.compile(r"(\S+) \((\d+|ENS\w+)\)"),
+    re.compile(r"([^|]+)\|(\d+)"),
+    re.compile(r"(?=(?:ENS[\w.]*?\d)[|_](.+))(ENS[A-Z]+[\d.]+).+"),
+)
+"""A symbol and another id in one, as DepMap, TCGA and RSEM write them."""
 _SYMBOL = re.compile(r"[A-Z][A-Za-z]{1,6}\d{0,3}[A-Za-z]?\d{0,2}|[a-z]{3}[A-Z]?")
 _FAMILIAR_GENES = frozenset(
     {"ACTB", "GAPDH", "B2M", "TP53", "MYC", "EGFR", "BRCA1", "KRAS", "PTEN", "STAT1", "STAT3", "JUN", "FOS"}
@@ -139,7 +144,24 @@ def gene_likeness(ids: Sequence[str]) -> float:
     genes = sum(_GENE_ID.fullmatch(name) is not None for name in few) / len(few)
     samples = sum(_SAMPLE_ID.fullmatch(name) is not None for name in few) / len(few)
     familiar = len(_FAMILIAR_GENES.intersection(name.upper() for name in ids))
-    return max(genes, 0.6 if familiar >= 2 else 0.0) - samples
+    return max(genes, 0.6 if familiar >= 2 or joined_symbols(few) else 0.0) - samples
+
+
+def is_like_sample(name: str) -> bool:
+    return _SAMPLE_ID.fullmatch(name) is not None
+
+
+def joined_symbols(ids: Sequence[str]) -> list[str] | None:
+    """The symbols in ids such as "TP53 (7157)". In "liver (2)", one part repeats or counts."""
+    for pattern in _JOINED_IDS:
+        if any(map(pattern.fullmatch, ids[:20])):
+            parts = [found.groups() if (found := pattern.fullmatch(name)) else ("", "") for name in ids]
+            symbols, others = map(list, zip(*parts, strict=True))
+            if min(len(set(symbols)), len(set(others))) > 0.8 * len(ids) and not is_shuffled_numbering(
+                others
+            ):
+                return [symbol.strip("?") for symbol in symbols]
+    return None
 
 
 def are_like_symbols(ids: Sequence[str]) -> bool:
@@ -184,6 +206,8 @@ def numbered(count: int) -> list[str]:
 
 _FILE_ENDINGS = re.compile(
     r"(?i)([._-]?(sorted|dedup|Aligned|sortedByCoord|out)){0,6}\.(bam|sam|cram|cel)(\.gz)?$"
+    r"|(\.(genes|isoforms)\.results|\.rna_seq\.\w*star_gene_counts\.tsv|[._-]?(quant(\.genes)?\.sf|abundance\.tsv)"
+    r"|\.sf)(\.gz)?$"
     r"|([._-]?ReadsPerGene\.out|([._-](htseq|featureCounts|counts?)){0,2})"
     r"\.(txt|tsv|csv|tab|tabular|xlsx|counts?|htseq)(\.(gz|bz2|xz))?$"
 )
@@ -196,6 +220,4 @@ def without_file_endings(name: str) -> str:
 
 def as_cells(column: "pd.Series[str] | pd.Index[str]") -> list[str]:
     """Write any column as text, with "" for gaps."""
-    return [
-        "" if gap else names.as_id(cell) for cell, gap in zip(column.tolist(), pd.isna(column), strict=True)
-    ]
+    return ["" if gap else as_id(cell) for cell, gap in zip(column.tolist(), pd.isna(column), strict=True)]

@@ -10,9 +10,9 @@ import pandas as pd
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.io.tables import names
+from localgrn.io.tables.frames import read_parquet_frame
 from localgrn.io.tables.header import Clues, Row, Rows, find_header
 from localgrn.io.tables.names import as_cells
-from localgrn.io.tables.frames import read_parquet_frame
 from localgrn.io.tables.records import Records, filled_width
 from localgrn.io.tables.sources import open_source
 

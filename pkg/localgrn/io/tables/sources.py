@@ -31,8 +31,10 @@ _REFUSED = {
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Fetch it with git lfs pull",
     rb"%PDF-": "a PDF. Save the table as TSV, CSV or xlsx",
     rb"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip, bzip2 or xz",
-    rb"(?s).{257}ustar": "a tar archive. Unpack it and give the table inside",
+    rb"(?s).{257}ustar[ \0][ 0]": "a tar archive. Unpack it and give the table inside",
 }
+_BYTES_TO_JUDGE = 1 << 24
+_PARTS_OF_CHARACTERS = bytes(range(0x80, 0x100))
 _ENOUGH_TO_PROJECT = 32_000_000
 _MOST_BLANK_LINES = 2_000_000
 
@@ -51,7 +53,11 @@ class Source:
 
 @contextmanager
 def open_source(
-    path: PathLike, *, sheet: str | int | None = None, most_bytes: int = limits.MOST_SMALL_BYTES
+    path: PathLike,
+    *,
+    sheet: str | int | None = None,
+    most_bytes: int = limits.MOST_SMALL_BYTES,
+    longest_line: int = limits.MOST_LINE_CHARACTERS,
 ) -> Iterator[Source]:
     """Open a file for one pass, so that pipes work. Faults of reading become InputError."""
     name = os.fspath(path)
@@ -77,8 +83,9 @@ def open_source(
             if kind == "workbook":
                 lines = workbook_lines(stream, name, sheet, notes)
             elif kind == "text":
-                text = stack.enter_context(io.TextIOWrapper(stream, encoding="utf-8-sig"))
-                lines = _text_lines(text, name, most_bytes, share_read)
+                lines = _text_lines(
+                    stack.enter_context(_decoded(stream)), name, most_bytes, share_read, longest_line
+                )
             else:
                 lines = iter(())
             yield Source(name, kind, stream, lines, notes, share_read)
@@ -106,15 +113,27 @@ def _by_content(stream: Any, choices: dict[bytes, Any]) -> Any:
     return next((choice for magic, choice in choices.items() if re.match(magic, start)), None)
 
 
-def _text_lines(text: io.TextIOBase, name: str, most: int, share_read: Callable[[], float]) -> Iterator[str]:
+def _decoded(stream: Any) -> io.TextIOWrapper:
+    buffered = io.BufferedReader(stream, _BYTES_TO_JUDGE)
+    start, encoding = buffered.peek().rstrip(_PARTS_OF_CHARACTERS), "utf-8"
+    if not start.isascii():  # The import would add a tenth to a short command.
+        from ftfy import guess_bytes
+
+        encoding = guess_bytes(start)[1]
+    return io.TextIOWrapper(buffered, "utf-8-sig" if encoding.startswith("utf-8") else encoding)
+
+
+def _text_lines(
+    text: io.TextIOBase, name: str, most: int, share_read: Callable[[], float], longest: int
+) -> Iterator[str]:
     size = blanks = 0
     next_check = min(_ENOUGH_TO_PROJECT, most)
-    while line := text.readline(limits.MOST_LINE_CHARACTERS):
+    while line := text.readline(longest):
         size += len(line)
         blanks += line.isspace()
-        if len(line) >= limits.MOST_LINE_CHARACTERS or blanks > _MOST_BLANK_LINES:
+        if len(line) >= longest or blanks > _MOST_BLANK_LINES:
             raise InputError(
-                f"{name} is past the limit of {limits.MOST_LINE_CHARACTERS:,} characters a line or "
+                f"{name} is past the limit of {longest:,} characters a line or "
                 f"{_MOST_BLANK_LINES:,} blank lines. Check that it is a table."
             )
         if size > next_check:
@@ -126,6 +145,6 @@ def _text_lines(text: io.TextIOBase, name: str, most: int, share_read: Callable[
 
 @contextmanager
 def open_text(path: PathLike) -> Iterator[Iterator[str]]:
-    """Give the lines with their ends, as the format libraries expect."""
-    with open_source(path, most_bytes=limits.MOST_BYTES) as source:
+    """Give the lines with their ends, as the format libraries expect. One may hold a whole chromosome."""
+    with open_source(path, most_bytes=limits.MOST_BYTES, longest_line=limits.MOST_SMALL_BYTES) as source:
         yield (line + "\n" for line in source.lines)

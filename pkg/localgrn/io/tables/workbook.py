@@ -11,14 +11,15 @@ from localgrn.core.errors import InputError, some
 
 
 def workbook_lines(stream: BinaryIO, name: str, sheet: str | int | None, notes: list[str]) -> Iterator[str]:
-    """Give the rows of `sheet`: a name, or a number from 1. The default is the first that is not empty."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    """Give the rows of `sheet`: a name, or a number from 1. A hidden sheet is read only by name."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         _check_archive(stream, name)
         stream.seek(0)
         with CalamineWorkbook.from_filelike(stream) as book:
-            names = book.sheet_names
+            shown = {each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible}
+            names = [title for title in book.sheet_names if title in shown or title == sheet]
             sheets = (
                 book.get_sheet_by_name(title, load_merged_cells=False)
                 for title in _wanted(names, sheet, name)
