@@ -282,6 +282,17 @@ ${quote(str($gene).strip())}
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. Left empty: Choose from the values." optional="true">
@@ -316,6 +327,9 @@ ln -s '$regulons' regulons_file &&
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
     ]]></token>
     <token name="@ACTIVITY_ARGUMENTS@"><![CDATA[
 --regulons regulons_file
@@ -345,6 +359,15 @@ ln -s '$regulons' regulons_file &&
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -409,6 +432,17 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -455,6 +489,9 @@ expression_data
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -490,6 +527,15 @@ expression_data
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -605,6 +651,17 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -650,6 +707,9 @@ expression_data
 #end if
 #if $samples
     ln -s '$samples' samples_file &&
+#end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
 #end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
@@ -708,6 +768,15 @@ expression_data
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -832,6 +901,17 @@ $advanced.symmetric
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -882,6 +962,9 @@ $advanced.symmetric
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -918,6 +1001,15 @@ $paper
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1051,6 +1143,17 @@ mkdir data &&
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. Left empty: Choose from the values." optional="true">
@@ -1091,6 +1194,9 @@ ln -s '$regulons' regulons_file &&
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
     ]]></token>
     <token name="@DRIVERS_ARGUMENTS@"><![CDATA[
 --regulons regulons_file
@@ -1121,6 +1227,15 @@ ln -s '$regulons' regulons_file &&
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1282,6 +1397,17 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1331,6 +1457,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1367,6 +1496,15 @@ $direct
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1521,6 +1659,17 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1569,6 +1718,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1605,6 +1757,15 @@ $paper
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1685,6 +1846,17 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
+            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         </section>
         <section name="preparing" title="Advanced: preparing the values">
             <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
@@ -1731,6 +1903,9 @@ expression_data
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
 #if $preparing.genes
     ln -s '$preparing.genes' genes_file &&
 #end if
@@ -1770,6 +1945,15 @@ expression_data
 #end if
 #if $reading.decimal
     --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.each_columns
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.each_drop_columns
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
