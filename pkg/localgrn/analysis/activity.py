@@ -217,15 +217,15 @@ def _of_cells(
         values, sheet, places = found.groups.means(values), found.sheet, found.groups.codes[places]
         ids = list(sheet.index)
         notes.append(found.note)
-    scores = np.subtract(values, values.mean(axis=1, keepdims=True), dtype=float)
+    values -= values.mean(axis=1, keepdims=True)
     notes += regulons.notes
     return Activities(
-        scores, ids, sheet, regulons, scorer, fitted, places, notes, None, options.replicates is None
+        values, ids, sheet, regulons, scorer, fitted, places, notes, None, options.replicates is None
     )
 
 
 def _residuals(values: Array, roots: Floats, covariates: Floats) -> Array:
     """Works in place. A covariate multiplies a gene's rate, so its effect grows with the root of depth too."""
     basis = linalg.orth(np.c_[roots, covariates * roots[:, None]], 1e-8).astype(np.float32)
-    values -= (values @ basis) @ basis.T
-    return values
+    # One call, with no copy of the values.
+    return np.asarray(linalg.blas.sgemm(-1, basis, (values @ basis).T, 1, values.T, overwrite_c=True).T)

@@ -78,7 +78,7 @@ def _specificities(
     sheet, regulons = found.sheet.iloc[found.fitted_places], found.regulons
     unsigned = regulons.weights * regulons.unknown
     sides = np.where((found.scorer.weights * regulons.unknown).sum(axis=1) < 0, -1, 1)
-    filters = Ridge(regulons.weights - unsigned + unsigned * sides[:, None]).filters
+    ridge = Ridge(regulons.weights - unsigned + unsigned * sides[:, None])
     deviations = np.nan_to_num(found.fitted - found.scorer.means[:, None], copy=False)
     lengths = np.maximum(np.linalg.norm(deviations, axis=1), 1e-300)
     found_for = {}
@@ -86,7 +86,7 @@ def _specificities(
         vector = np.zeros(len(sheet), deviations.dtype)
         vector[contrast.known] = contrast.design[:, 0]
         ranks = pd.Series(deviations @ vector / lengths).rank().to_numpy()
-        found_for[contrast.value] = filters @ special.ndtri((ranks - 0.5) / len(ranks))
+        found_for[contrast.value] = ridge(special.ndtri((ranks - 0.5) / len(ranks)))
     return found_for
 
 

@@ -15,8 +15,8 @@ from scipy import linalg, sparse
 from localgrn.core.arrays import Array, Floats, Ints
 from localgrn.core.table import spans
 
-MOST_FITTED = 2000
-"""The weights are learnt from at most this many samples."""
+_FEWEST_FITTED, _MOST_FITTED, _ONE_IN = 1000, 4000, 25
+"""Of many samples, only some are learnt from."""
 _AXES, _DAMPING = 100, 0.5
 _ROUNDS, _ORIENTING_ROUNDS = 2, 8
 _FIRST_PENALTY, _LEAST_PENALTY, _MOST_PENALTY, _SHIFT_PENALTY = 1.5, 0.1, 4.0, 0.05
@@ -70,7 +70,8 @@ def activities(values: Floats, weights: Any, unknown: Any = None, own_rows: Ints
 
 
 def fitted_samples(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, MOST_FITTED)).round().astype(np.int64)
+    wanted = min(max(count // _ONE_IN, _FEWEST_FITTED), _MOST_FITTED, count)
+    return np.linspace(0, count - 1, wanted).round().astype(np.int64)
 
 
 def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints | None = None) -> Scorer:
@@ -98,7 +99,7 @@ def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints 
         learnt, penalties = _reweighted(given, Ridge(learnt, penalties), evened)
     ridge = Ridge(learnt, penalties)
     spread = math.sqrt(np.mean(left[left > 0] ** -2.0)) if left.any() else 1.0
-    mixing = np.hstack([ridge.mixing, -(ridge.filters @ axes) * removed]) / np.float32(spread)
+    mixing = np.hstack([ridge.mixing, -ridge(axes) * removed]) / np.float32(spread)
     return Scorer(learnt, means, sparse.csr_array(ridge.units * scales), axes.T * scales, mixing)
 
 
@@ -110,16 +111,27 @@ class Ridge:
         rows = sparse.vstack([weights, sparse.csr_array(np.ones((1, genes)))], format="csr")
         lengths = np.sqrt((rows * rows).sum(axis=1))
         self.units = sparse.csr_array(rows / np.where(lengths > 0, lengths, 1)[:, None], dtype=np.float32)
+        diagonal = np.r_[np.broadcast_to(penalties, count), _SHIFT_PENALTY].astype(np.float32)
         products = (self.units @ self.units.T).toarray()
-        products[np.diag_indices(count + 1)] += np.r_[np.broadcast_to(penalties, count), _SHIFT_PENALTY]
-        inverse = linalg.inv(products, overwrite_a=True, check_finite=False)[:count]
-        filters = (self.units.T @ inverse.T).T
-        lengths = np.sqrt(np.einsum("rg,rg->r", filters, filters))[:, None]
-        lengths[lengths == 0] = np.inf
-        filters /= lengths
-        self.filters: Array = filters
-        """Regulators x genes, in rows of length 1. They are `mixing @ units`."""
-        self.mixing: Array = inverse / lengths
+        products[np.diag_indices(count + 1)] += diagonal
+        inverse = _inverse(products)[:count]
+        # With M the inverse, the filters' products are M (1 / M - diagonal) M.
+        squares = inverse.diagonal() - np.einsum("rk,rk,k->r", inverse, inverse, diagonal)
+        inverse /= np.where(lengths[:count] > 0, np.sqrt(np.maximum(squares, 1e-8)), np.inf)[:, None]
+        self.mixing: Array = inverse
+        """`mixing @ units` is regulators x genes, in rows of length 1."""
+
+    def __call__(self, values: Array) -> Array:
+        return np.asarray(self.mixing @ (self.units @ values))
+
+    def shares(self, regulators: Ints, genes: Ints) -> Array:
+        """These genes' coefficients for these regulators."""
+        return np.asarray((self.units.T @ self.mixing.T)[genes, regulators])
+
+
+def _inverse(positive: Array) -> Array:
+    lower = linalg.lapack.spotri(linalg.cholesky(positive.T, True, True, False), lower=True, overwrite_c=True)[0]
+    return np.asarray(lower + np.tril(lower, -1).T)
 
 
 def _deviations(values: Array, means: Floats) -> Array:
@@ -161,7 +173,7 @@ def _with_the_rest(products: Array, shares: Array, variance: float) -> Floats:
 
 def _reweighted(given: Any, ridge: Ridge, evened: Array) -> tuple[Any, Floats]:
     samples = evened.shape[1]
-    scores = ridge.mixing @ (ridge.units @ evened)
+    scores = ridge(evened)
     variances = np.einsum("rs,rs->r", scores, scores) / samples
     regulators, targets = given.nonzero()
     products = np.concatenate(
@@ -170,7 +182,7 @@ def _reweighted(given: Any, ridge: Ridge, evened: Array) -> tuple[Any, Floats]:
             for own, score in zip(np.split(targets, given.indptr[1:-1]), scores, strict=True)
         ]
     )
-    following = _with_the_rest(products / samples, ridge.filters[regulators, targets], variances[regulators])
+    following = _with_the_rest(products / samples, ridge.shares(regulators, targets), variances[regulators])
     learnt = given.copy()
     learnt.data *= np.clip(following * np.sign(given.data), 0, 1) + _TRUST / math.sqrt(samples)
     # Noise alone gives a variance of 1, and the penalty is the ratio of noise to signal.
