@@ -24,7 +24,7 @@ from common import (
     simulated,
     warm_up,
 )
-from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.gene_lists import gene_columns
 from localgrn.methods.ensemble import method, neighbours, regulators, screening
 
 
@@ -37,7 +37,7 @@ def mean_precision(sets, run=ranking):
 
 
 def regulators_of(known):
-    return list(known.x.columns) if known.regulators is None else read_gene_list(known.regulators)
+    return list(known.x.columns) if known.regulators is None else gene_columns(known.regulators)[0].ids
 
 
 def grnboost2(known, targets=None):

@@ -5,9 +5,13 @@ import pytest
 from localgrn.core.errors import InputError
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.gene_ids import GeneFinder
-from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.gene_lists import gene_columns
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.io.tables.small_tables import read_text_table
+
+
+def read_gene_list(source):
+    return gene_columns(source)[0].ids
 
 
 @pytest.fixture

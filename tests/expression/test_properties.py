@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from localgrn import read_expression
 from localgrn.core.errors import InputError
 from localgrn.io.edge_lists import read_edges
-from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.gene_lists import gene_columns
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.io.tables.small_tables import read_text_table
 from made_up import prepare
@@ -123,7 +123,7 @@ JUNK = st.binary(max_size=4) | st.sampled_from(
 )
 READERS = [
     prepare,
-    read_gene_list,
+    gene_columns,
     read_sample_sheet,
     read_edges,
     read_text_table,

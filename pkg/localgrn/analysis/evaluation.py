@@ -15,7 +15,9 @@ from localgrn.analysis.metrics import (
 )
 from localgrn.core.errors import InputError, some
 from localgrn.core.spelling import spell
-from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.edge_lists import read_edges
+from localgrn.io.gene_ids import GeneFinder
+from localgrn.io.gene_lists import listed_ids
 
 
 @dataclass(frozen=True)
@@ -71,35 +73,41 @@ class Prediction:
     genes: Collection[str] | None = None
     regulators: Collection[str] | None = None
     notes: tuple[str, ...] = ()
+    symbols: Mapping[str, str] = field(default_factory=dict)
 
 
 def judge(
     predictions: Mapping[str, Prediction],
-    known: pd.DataFrame,
+    truth: Any,
     directed: bool | None,
     restrict: str,
     genes: Any,
     regulators: Any,
 ) -> list[Measures]:
     """Judge named networks on the pairs that all could have found."""
-    each = predictions.values()
-    genes = _shared([p.genes for p in each]) if genes is None else read_gene_list(genes)
-    if genes is None:
-        listed = set().union(*(genes_of(p.ranked) for p in each))
-        genes = listed | genes_of(known)
+    each = list(predictions.values())
+    listed = set().union(*(genes_of(p.ranked) if p.genes is None else p.genes for p in each))
+    finder = GeneFinder(sorted(listed), {gene: symbol for p in each for gene, symbol in p.symbols.items()})
+    genes = _shared([p.genes for p in each]) if genes is None else listed_ids(genes, finder, "genes")
+    regulators = (
+        _shared([p.regulators for p in each])
+        if regulators is None
+        else listed_ids(regulators, finder, "regulators")
+    )
+    known = read_edges(truth, finder, regulators)
     reference = Reference(
         known,
         directed=not any(p.symmetric for p in each) if directed is None else directed,
-        genes=genes,
-        regulators=_shared([p.regulators for p in each])
-        if regulators is None
-        else read_gene_list(regulators),
+        genes=listed | genes_of(known) if genes is None else genes,
+        regulators=regulators,
         restrict=restrict,
     )
     for name, prediction in predictions.items():
         if prediction.genes is None and len(prediction.ranked):
             _check_ids(name, genes_of(prediction.ranked), genes_of(known))
-    return [_judge(name, prediction, reference) for name, prediction in predictions.items()]
+    return [
+        _judge(name, prediction, reference, known.attrs["notes"]) for name, prediction in predictions.items()
+    ]
 
 
 def _shared(groups: list[Collection[str] | None]) -> set[str] | None:
@@ -116,13 +124,13 @@ def _check_ids(name: str, listed: set[str], known: set[str]) -> None:
 
 
 def from_edge_list(edges: pd.DataFrame, symmetric: bool, rank_by: str) -> Prediction:
-    notes: tuple[str, ...] = ()
+    notes = tuple(edges.attrs.get("notes", ()))
     if "score" not in edges:
-        notes = ("The list has no scores, so all its edges tie.",)
+        notes += ("The list has no scores, so all its edges tie.",)
     elif rank_by != "largest":
         edges = edges.assign(score=edges["score"].abs() if rank_by == "absolute" else -edges["score"])
     elif (edges["score"] < 0).any():
-        notes = ("Negative scores rank last. If they mark repression, use `rank_by='absolute'`.",)
+        notes += ("Negative scores rank last. If they mark repression, use `rank_by='absolute'`.",)
     # Tools that write every pair give an absent edge the weight 0.
     absent = edges["score"] == 0 if "score" in edges and rank_by != "smallest" else None
     if absent is not None and (edges["score"] >= 0).all():
@@ -130,14 +138,20 @@ def from_edge_list(edges: pd.DataFrame, symmetric: bool, rank_by: str) -> Predic
     return Prediction(edges, edges, symmetric, notes=notes)
 
 
-def _judge(name: str, prediction: Prediction, reference: Reference) -> Measures:
+def _judge(name: str, prediction: Prediction, reference: Reference, on_truth: list[str]) -> Measures:
     ranking = reference.rank(prediction.ranked, symmetric=prediction.symmetric)
     reported = ranking
     if prediction.reported is not prediction.ranked:
         reported = reference.rank(prediction.reported, symmetric=prediction.symmetric)
     n_pairs, n_known, n_ranked = ranking.n_pairs, ranking.n_known, len(ranking.scores)
     n_edges, n_correct = len(reported.scores), int(reported.is_known.sum())
-    notes = list(prediction.notes)
+    notes = [*on_truth, *prediction.notes]
+    if reference.known_signs.any():
+        notes.append(f"{(reference.known_signs < 0).sum():,} of the known edges are repressing.")
+        right, signed = reference.right_signs(prediction.reported)
+        notes[-1] += f" Of the {signed:,} reported edges whose sign is known, {right:,} have it." * bool(
+            signed
+        )
     if reference.n_left_out:
         notes.append(
             f"{reference.n_left_out:,} known edges are left out: a gene was not measured, or the source is "

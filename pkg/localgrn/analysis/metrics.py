@@ -11,6 +11,7 @@ from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.errors import InputError, some
 from localgrn.core.pairs import count_pairs
 from localgrn.io.edge_lists import read_edges
+from localgrn.io.gene_ids import GeneFinder
 
 
 def genes_of(edges: pd.DataFrame) -> set[str]:
@@ -48,7 +49,9 @@ class Reference:
         n_genes, n_sources = len(self.genes), int(self.is_source.sum())
         self.n_pairs = count_pairs(n_genes, n_sources, directed)
         keys = self._keys(known["source"], known["target"])
-        self.known = np.unique(keys[keys >= 0])
+        self.known, places = np.unique(keys[keys >= 0], return_inverse=True)
+        signs = known["sign"].to_numpy()[keys >= 0] if "sign" in known else np.zeros(len(places))
+        self.known_signs: Floats = np.sign(np.bincount(places, signs, len(self.known)))
         self.n_left_out = len(known.loc[keys < 0, ["source", "target"]].drop_duplicates())
         if known.empty:
             raise InputError(
@@ -70,6 +73,12 @@ class Reference:
         if not self.directed:
             first, second = np.minimum(first, second), np.maximum(first, second)
         return np.where(counts, first.astype(np.int64) * len(self.genes) + second, -1)
+
+    def right_signs(self, edges: pd.DataFrame) -> tuple[int, int]:
+        """How many of these edges have the known sign, and how many have a sign on both sides."""
+        places = pd.Index(self.known).get_indexer(pd.Index(self._keys(edges["source"], edges["target"])))
+        products = np.append(self.known_signs, 0)[places] * np.asarray(edges.get("sign", 0))
+        return int((products > 0).sum()), np.count_nonzero(products)
 
     def rank(self, edges: pd.DataFrame, *, symmetric: bool) -> "Ranking":
         """Rank the pairs of `edges` that count; a repeated pair takes its best score.
@@ -161,6 +170,7 @@ def threshold_for(
     directed: bool,
     genes: Collection[str] | None,
     regulators: Collection[str] | None,
+    finder: GeneFinder | None = None,
     precision: float | None = None,
     recall: float | None = None,
     restrict: str = "none",
@@ -172,7 +182,11 @@ def threshold_for(
     """
     measure, wanted = ("precision", precision) if recall is None else ("recall", recall)
     reference = Reference(
-        read_edges(truth), directed=directed, genes=genes, regulators=regulators, restrict=restrict
+        read_edges(truth, finder, regulators),
+        directed=directed,
+        genes=genes,
+        regulators=regulators,
+        restrict=restrict,
     )
     curve = reference.rank(edges, symmetric=not directed).curve().dropna(subset="threshold")
     reaching = curve.loc[curve[measure] >= wanted, "threshold"]

@@ -6,12 +6,16 @@ import pandas as pd
 
 from localgrn.core.errors import InputError, some
 from localgrn.io.export.edges import arrows_of
-from localgrn.io.gene_lists import read_gene_list
+from localgrn.io.gene_ids import GeneFinder
+from localgrn.io.gene_lists import listed_ids
 
 
-def regulons(edges: pd.DataFrame, directed: bool, genes: list[str], regulators: Any) -> dict[str, list[str]]:
+def regulons(
+    edges: pd.DataFrame, directed: bool, finder: GeneFinder, regulators: Any
+) -> dict[str, list[str]]:
     """List targets strongest first. In an undirected network they are all the regulator's partners."""
-    wanted = None if regulators is None else read_gene_list(regulators)
+    genes = finder.genes
+    wanted = None if regulators is None else sorted(listed_ids(regulators, finder, "regulators"))
     if wanted is None and not directed:
         raise InputError("The network is undirected and has no regulator list. Give one with `regulators=`.")
     if wanted is not None and set(wanted).isdisjoint(genes):

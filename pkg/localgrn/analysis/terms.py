@@ -12,6 +12,7 @@ from localgrn.core.errors import InputError, some
 from localgrn.core.options import PathLike
 from localgrn.io.aliases import match_aliases
 from localgrn.io.gaf import is_gaf, read_gaf
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gmt import read_gmt
 from localgrn.io.obo import read_ontology
 from localgrn.io.tables.names import as_cells
@@ -30,7 +31,7 @@ class Terms:
     notes: list[str]
 
 
-def read_gene_sets(source: PathLike | Mapping[str, Iterable[str]], genes: Sequence[str]) -> Terms:
+def read_gene_sets(source: PathLike | Mapping[str, Iterable[str]], genes: GeneFinder) -> Terms:
     """Read a GMT file, or a mapping from each set's name to its genes."""
     names: dict[str, str] = {}
     if isinstance(source, Mapping):
@@ -40,7 +41,7 @@ def read_gene_sets(source: PathLike | Mapping[str, Iterable[str]], genes: Sequen
     return _terms(pairs, genes, label, names)
 
 
-def read_annotations(source: Any, ontology: PathLike | None, genes: Sequence[str]) -> Terms:
+def read_annotations(source: Any, ontology: PathLike | None, genes: GeneFinder) -> Terms:
     """Read a GAF file or a table of genes and terms. With an ontology, add each term's ancestors."""
     label = "annotations" if isinstance(source, pd.DataFrame) else str(source)
     if not isinstance(source, pd.DataFrame) and ".gmt" in map(str.lower, Path(source).suffixes):
@@ -48,8 +49,8 @@ def read_annotations(source: Any, ontology: PathLike | None, genes: Sequence[str
     graph = None if ontology is None else read_ontology(ontology)
     if not isinstance(source, pd.DataFrame) and is_gaf(source):
         products = read_gaf(source)
-        if not (found := match_aliases(genes, products.names)):
-            raise _no_match(label, [each.symbols[0] for each in products.names.values()], genes)
+        if not (found := match_aliases(genes.genes, products.names, genes.symbols)):
+            raise _no_match(label, [each.symbols[0] for each in products.names.values()], genes.genes)
         pairs = [(gene, term) for gene, own in found.items() for each in own for term in products.terms[each]]
     else:
         pairs = _read_pairs(source, label, genes, graph)
@@ -63,15 +64,14 @@ def read_annotations(source: Any, ontology: PathLike | None, genes: Sequence[str
     return _terms(pairs, genes, label, {})
 
 
-def _read_pairs(source: Any, label: str, genes: Sequence[str], graph: Any) -> list[tuple[str, str]]:
+def _read_pairs(source: Any, label: str, genes: GeneFinder, graph: Any) -> list[tuple[str, str]]:
     """Take the column with most measured genes, and the first other or the one with most ontology terms."""
     # A header, if there is one, names no measured gene and does no harm.
     table = source if isinstance(source, pd.DataFrame) else read_text_table(source, header=False)
     columns = [as_cells(column) for _, column in table.items()]
     if len(columns) < 2:
         raise InputError(f"{label} has one column. It needs a gene and a term on each row.")
-    measured = set(genes)
-    owners = columns.pop(int(np.argmax([len(measured.intersection(column)) for column in columns])))
+    owners = columns.pop(int(np.argmax([genes.count(column) for column in columns])))
     if graph is None:
         return [(gene, term) for gene, term in zip(owners, columns[0], strict=True) if term]
     # A cell may list several terms, as topGO's and UniProt's tables do.
@@ -81,7 +81,7 @@ def _read_pairs(source: Any, label: str, genes: Sequence[str], graph: Any) -> li
 
 
 def _propagate(
-    pairs: list[tuple[str, str]], graph: Any, genes: Sequence[str], label: str, ontology: PathLike | None
+    pairs: list[tuple[str, str]], graph: Any, genes: GeneFinder, label: str, ontology: PathLike | None
 ) -> Terms:
     from scipy.sparse import coo_array, eye_array
 
@@ -115,18 +115,18 @@ def _propagate(
     )
 
 
-def _terms(pairs: list[tuple[str, str]], genes: Sequence[str], label: str, names: Mapping[str, str]) -> Terms:
+def _terms(pairs: list[tuple[str, str]], genes: GeneFinder, label: str, names: Mapping[str, str]) -> Terms:
     from scipy.sparse import coo_array
 
-    rows = pd.Index(genes).get_indexer(pd.Index([gene for gene, _ in pairs], dtype=object))
+    rows = genes.rows(gene for gene, _ in pairs)
     if not (rows >= 0).any():
-        raise _no_match(label, [gene for gene, _ in pairs], genes)
+        raise _no_match(label, [gene for gene, _ in pairs], genes.genes)
     columns, ids = pd.factorize(np.array([term for _, term in pairs], object)[rows >= 0], sort=True)
     rows = rows[rows >= 0]
-    members = coo_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(genes), len(ids)))
+    members = coo_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(genes.genes), len(ids)))
     table = pd.DataFrame({"term": ids, "name": [names.get(term, "") for term in ids], "namespace": ""})
-    note = f"{len(np.unique(rows)):,} of the {len(genes):,} measured genes have an annotation."
-    return Terms(table, members.tocsr().sign(), [note])
+    note = f"{len(np.unique(rows)):,} of the {len(genes.genes):,} measured genes have an annotation."
+    return Terms(table, members.tocsr().sign(), [note, *genes.notes])
 
 
 def _no_match(label: str, theirs: Sequence[str], genes: Sequence[str]) -> InputError:

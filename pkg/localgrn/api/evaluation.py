@@ -137,13 +137,11 @@ def compare(
     """
     from localgrn.analysis.evaluation import judge
     from localgrn.api.results.evaluation import Comparison, Evaluation
-    from localgrn.io.edge_lists import read_edges
 
     if not networks:
         raise InputError("There is no network to evaluate. Give at least one.")
-    known = read_edges(truth)
     predictions = {name: _prediction(network, options) for name, network in networks.items()}
-    judged = judge(predictions, known, options.directed, options.restrict, options.genes, options.regulators)
+    judged = judge(predictions, truth, options.directed, options.restrict, options.genes, options.regulators)
     return Comparison([Evaluation(**vars(measures)) for measures in judged])
 
 
@@ -157,7 +155,12 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
         source = load(path)
     if isinstance(source, Network):
         return Prediction(
-            source.candidates, source.edges, not source.directed, source.genes, source.regulators
+            source.candidates,
+            source.edges,
+            not source.directed,
+            source.genes,
+            source.regulators,
+            symbols=source.data.symbols,
         )
     if symmetric is None and path and path.name == "edges.tsv" and is_result(path.with_name("network.npz")):
         symmetric = not load(path.parent).directed

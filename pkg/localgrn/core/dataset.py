@@ -1,7 +1,7 @@
 """The checked, transformed matrix that every method starts from."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -86,6 +86,8 @@ class Dataset:
     """Sentences for the summary: what was done to the data, and what the user should look at."""
     shape_read: tuple[int, int] = (0, 0)
     """Genes and samples in the input."""
+    end_samples: Sequence[str] = ()
+    """The first and the last that were read."""
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
     scaling: Scaling | None = None
@@ -114,6 +116,16 @@ class Dataset:
             label if label == gene or (uses[label] == 1 and label not in ids) else f"{label} ({gene})"
             for gene, label in zip(self.genes, shown, strict=True)
         ]
+
+    def named(self, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        """With symbols, a column such as source_name goes last for each of these columns of ids."""
+        if not self.symbols:
+            return table
+        symbols = {
+            f"{name}_name": table[name].map(self.symbols).fillna(table[name]).astype("str")
+            for name in columns
+        }
+        return table.assign(**symbols)
 
     @property
     def is_randomised(self) -> bool:

@@ -1,6 +1,6 @@
 """One gene's model tree, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -35,3 +35,9 @@ class FittedTree:
     root: Split | Leaf
     relative_error: float
     means: dict[str, float]
+    labels: dict[str, str] = field(default_factory=dict)
+    """What to call the genes that have a symbol."""
+
+
+def label_in(tree: FittedTree, gene: str) -> str:
+    return tree.labels.get(gene, gene)

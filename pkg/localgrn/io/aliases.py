@@ -14,10 +14,13 @@ class Names(NamedTuple):
     synonyms: list[str]
 
 
-def match_aliases(genes: Iterable[str], names: Mapping[Record, Names]) -> dict[str, list[Record]]:
+def match_aliases(
+    genes: Iterable[str], names: Mapping[Record, Names], symbols: Mapping[str, str] | None = None
+) -> dict[str, list[Record]]:
     """Give each gene the records that carry its id, among the most trusted kind of name that has it.
 
     One gene's synonym is often another's symbol, so it counts only for a single record that no better name has claimed.
+    A gene whose id is not found is sought by its symbol.
     """
     wanted = set(genes)
     found: dict[str, list[Record]] = {}
@@ -32,4 +35,7 @@ def match_aliases(genes: Iterable[str], names: Mapping[Record, Names]) -> dict[s
             hits = {name: each for name, each in hits.items() if len(each) == 1 and each[0] not in claimed}
         found |= hits
         wanted -= hits.keys()
+    if symbols:
+        by_symbol = match_aliases({symbols[gene] for gene in wanted if gene in symbols}, names)
+        found |= {gene: by_symbol[symbols[gene]] for gene in wanted if symbols.get(gene) in by_symbol}
     return found

@@ -43,9 +43,10 @@ class Column(NamedTuple):
         return list(dict.fromkeys(filter(None, self.cells)))
 
 
-def read_gene_list(source: Any) -> list[str]:
-    """Read gene ids, each once and in their order, from a path or any collection."""
-    return gene_columns(source)[0].ids
+def listed_ids(source: Any, finder: GeneFinder, what: str) -> set[str]:
+    """A list's genes, and as they stand its names that have none."""
+    found, absent = finder.all_of(_listed(source, finder, what, []))
+    return found.union(absent)
 
 
 def gene_columns(source: Any) -> list[Column]:

@@ -10,6 +10,7 @@ from localgrn.core.dataset import Dataset, Scaling
 from localgrn.core.errors import InputError, counted, some
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression.reading import read_matrix
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.prepare.blocks import View
 from localgrn.prepare.depth import FEWEST_GENES
 from localgrn.prepare.recovery import recover_counts
@@ -28,10 +29,10 @@ class NewSamples:
     def __init__(self, source: Any, data: Dataset) -> None:
         matrix = read_matrix(source, ReadingOptions(), data.genes)
         self.name, self.ids, self._data = matrix.name, matrix.samples, data
-        self._view, self._rows = (
-            View.of(matrix.values),
-            pd.Index(matrix.genes).get_indexer(pd.Index(data.genes)),
-        )
+        rows = pd.Series(GeneFinder(data.genes, data.symbols).rows(matrix.genes)).drop_duplicates(keep=False)
+        exact = pd.Index(matrix.genes).get_indexer(pd.Index(data.genes))
+        loose = pd.Series(rows.index, rows.to_numpy()).reindex(range(len(data.genes)), fill_value=-1)
+        self._view, self._rows = View.of(matrix.values), np.where(exact >= 0, exact, loose)
         if data.scaling and not data.scaling.logged and (recovered := recover_counts(self._view)):
             self._view = recovered.view
         present = np.flatnonzero(self._rows >= 0)

@@ -65,6 +65,7 @@ def prepare(
         sheet, remarks = unified_labels(sheet, matrix.genes)
         notes += remarks
     shape_read = len(matrix.genes), len(matrix.samples)
+    end_samples = [matrix.samples[0], matrix.samples[-1]]
     if options.where:
         chosen, remark = chosen_samples(sheet, options.where)
         assert sheet is not None
@@ -150,6 +151,7 @@ def prepare(
         left_out=screened.left_out,
         notes=notes,
         shape_read=shape_read,
+        end_samples=end_samples,
         checksum=checksum,
         scaling=steps.transform.scaling([ids[gene] for gene in choice.kept[in_order]]),
         symbols={gene: matrix.symbols[gene] for gene in ids if gene in matrix.symbols},
@@ -328,7 +330,11 @@ def _in_input_order(data: Dataset, rows: Ints) -> Dataset:
 
 def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
     rows = np.flatnonzero([gene in regulators for gene in data.genes])
-    lost = [f"{gene} ({data.dropped[gene]})" for gene in sorted(regulators) if gene in data.dropped]
+    lost = [
+        f"{data.symbols.get(gene, gene)} ({data.dropped[gene]})"
+        for gene in sorted(regulators)
+        if gene in data.dropped
+    ]
     if not len(rows):
         raise InputError(
             f"All the regulators were dropped: {some(lost)}. Choose regulators that vary in these data."

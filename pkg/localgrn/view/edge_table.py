@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from localgrn.core.dataset import Dataset
 from localgrn.core.result import Result
 from localgrn.core.settings import PATTERNS
 from localgrn.engine.selection import Selection
@@ -43,4 +44,13 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
         ).take(rows)
         table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
-    return pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)
+    edges = pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)
+    return result.data.named(edges, "source", "target")
+
+
+def labelled(edges: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """For drawings: with the genes' labels in place of their ids."""
+    if not data.symbols:
+        return edges
+    labels = dict(zip(data.genes, data.labels, strict=True))
+    return edges.assign(source=edges["source"].map(labels), target=edges["target"].map(labels))

@@ -62,7 +62,7 @@ def methods_text(
         sentences.append(_DIRECT)
     if cut.per_gene is not None:
         sentences.append(f"An edge had to be among the {cut.per_gene:,} strongest of one of its genes.")
-    sentences += filters_of(cut)
+    sentences += filters_of(cut, result.data)
     if result.contexts is not None:
         trees = "the splits of the target's model tree, " if result.splits else ""
         own = "" if data.is_randomised else f", and also {trees}a Gaussian mixture of the two genes"

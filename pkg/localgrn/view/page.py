@@ -18,7 +18,7 @@ from localgrn.core.errors import some
 from localgrn.core.result import Cut, Result
 from localgrn.engine.selection import Selection
 from localgrn.view import layout
-from localgrn.view.edge_table import edge_table
+from localgrn.view.edge_table import edge_table, labelled
 from localgrn.view.layout import clipped
 from localgrn.view.methods_text import methods_text
 from localgrn.view.palette import CHANGE_COLOURS, COLOURS, PATTERN_COLOURS, module_colour
@@ -138,6 +138,7 @@ def _shown(
     places = _listed(result, selection, most)
     rows = selection.rows[places]
     edges = edge_table(result, selection, places).rename(columns={"change": "pattern"})
+    ids, edges = edges[["source", "target"]], labelled(edges, result.data)
     n_strongest = (
         int((places == np.flatnonzero(selection.passed)[: len(places)]).sum())
         if selection.passed.any()
@@ -148,7 +149,7 @@ def _shown(
     methods, papers = methods_text(result, cut, with_conditions and bool(len(rows)), drawing is not None)
     data = scatters(accounts, rows, sheet) if len(rows) else None
     return {
-        "edges": edges.to_dict("records"),
+        "edges": edges.assign(source_id=ids["source"], target_id=ids["target"]).to_dict("records"),
         "columns": list(edges.columns),
         "n_strongest": n_strongest,
         "data": data,

@@ -59,7 +59,8 @@ def scatters(accounts: Accounts, rows: Ints, sheet: pd.DataFrame | None) -> dict
         "samples": [clipped(data.samples[sample], LONGEST_NAME) for sample in shown],
         "genes": [
             {
-                "name": clipped(data.genes[gene], LONGEST_NAME),
+                "name": clipped(data.labels[gene], LONGEST_NAME),
+                "id": clipped(data.genes[gene], LONGEST_NAME),
                 "ticks": scale.ticks(),
                 "levels": b64encode(levels).decode(),
             }

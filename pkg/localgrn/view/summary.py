@@ -23,13 +23,14 @@ FEW_SAMPLES = 30
 def what_was_read(data: Dataset) -> str:
     genes, samples = data.shape_read
     regulators = "" if data.regulators is None else f", with {counted(len(data.regulators), 'regulator')}"
-    return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}."
+    ends = " The samples run from {} to {}.".format(*data.end_samples) if data.end_samples else ""
+    return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}.{ends}"
 
 
 def dropped_by_reason(data: Dataset) -> dict[str, list[str]]:
     by_reason = defaultdict(list)
     for gene, reason in data.dropped.items():
-        by_reason[reason].append(gene)
+        by_reason[reason].append(f"{gene} ({data.symbols[gene]})" if gene in data.symbols else gene)
     return by_reason
 
 
@@ -51,7 +52,7 @@ def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFr
     found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
     scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
     lines.append(f"On {scope}, {title} found {found}{_criterion(result, cut)}")
-    lines += filters_of(cut)
+    lines += filters_of(cut, data)
     if cut.keep_all:
         lines.append(f"All {counted(len(selection.rows), 'scored pair')} are listed, with no cut.")
     if not len(rows):
@@ -63,7 +64,10 @@ def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFr
 
 def _changes(result: Result, rows: Ints, rewired: pd.DataFrame) -> list[str]:
     counts = pd.Series(result.pairs.extra["change"][rows]).value_counts()
-    most = [f"{row.regulator} ({row.changed:,} of {row.regulon:,})" for row in rewired.head(5).itertuples()]
+    most = [
+        f"{result.data.symbols.get(str(row.regulator), row.regulator)} ({row.changed:,} of {row.regulon:,})"
+        for row in rewired.head(5).itertuples()
+    ]
     return [
         f"Changes: {', '.join(f'{counts[change]:,} {change}' for change in CHANGES if change in counts)}.",
         f"The regulons that change most are those of {', '.join(most)}.",
@@ -152,11 +156,11 @@ def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
     return lines + [" ".join(doubts)] * bool(doubts)
 
 
-def filters_of(cut: Cut) -> list[str]:
+def filters_of(cut: Cut, data: Dataset) -> list[str]:
     """The sentence on the filters of a later cut, if there are any."""
     kinds = [" or ".join(cut.patterns), {0: "", 1: "positive", -1: "negative"}[cut.sign]]
     words = [f"the {cut.top:,} strongest" if cut.top else "the", ", ".join(filter(None, kinds)), "edges"]
-    words += [f"of {some(cut.genes)}"] * bool(cut.genes)
+    words += [f"of {some(data.symbols.get(gene, gene) for gene in cut.genes)}"] * bool(cut.genes)
     return [f"Only {' '.join(filter(None, words))} were kept."] if cut.top or cut.genes or any(kinds) else []
 
 
@@ -180,7 +184,7 @@ def _why_empty(result: Result, cut: Cut, selection: Selection) -> list[str]:
     if not len(selection.rows):
         return [result.method.if_nothing_scored]
     if passing := int(selection.significant.sum()):
-        cure = "Loosen the filters." if filters_of(cut) else "`direct=False` lists them."
+        cure = "Loosen the filters." if filters_of(cut, result.data) else "`direct=False` lists them."
         return [f"Before that, {passing:,} passed the test of dependence. {cure}"]
     best = np.fmin.reduce(selection.q_values)
     if message := unresolved(cut, selection):

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from localgrn.core.trees import FittedTree, Leaf, Split
+from localgrn.core.trees import FittedTree, Leaf, Split, label_in
 from localgrn.view.palette import COLOURS, GREY
 from localgrn.view.style import new_figure, plain
 
@@ -20,7 +20,7 @@ def tree_figure(tree: FittedTree, depth: int) -> Figure:
             row, colour = float(len(levels)), COLOURS[0] if isinstance(node, Leaf) else GREY
             levels.append(level)
             box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": colour}
-            axes.text(level, row, plain(_end(tree.target, node)), fontsize=8, va="center", bbox=box)
+            axes.text(level, row, plain(_end(tree, node)), fontsize=8, va="center", bbox=box)
             return row
         rows = draw(node.left, level + 1), draw(node.right, level + 1)
         for row, relation in zip(rows, "≤>", strict=True):
@@ -30,7 +30,7 @@ def tree_figure(tree: FittedTree, depth: int) -> Figure:
         axes.text(
             level,
             sum(rows) / 2,
-            plain(node.gene),
+            plain(label_in(tree, node.gene)),
             fontsize=9,
             color="white",
             ha="center",
@@ -44,15 +44,15 @@ def tree_figure(tree: FittedTree, depth: int) -> Figure:
     figure.set_size_inches(width * _LEVEL_INCHES, 0.6 + _ROW_INCHES * len(levels))
     axes.set(xlim=(-0.4, width - 0.4), ylim=(len(levels) - 0.5, -0.6))
     axes.set_axis_off()
-    title = f"Model tree of {tree.target} (relative error {tree.relative_error:.1f}%)"
+    title = f"Model tree of {label_in(tree, tree.target)} (relative error {tree.relative_error:.1f}%)"
     axes.set_title(plain(title), loc="left", fontsize=11, fontweight="bold")
     return figure
 
 
-def _end(target: str, node: Split | Leaf) -> str:
+def _end(tree: FittedTree, node: Split | Leaf) -> str:
     if isinstance(node, Split):
-        return f"{node.size:,} samples, split further by {node.gene}"
+        return f"{node.size:,} samples, split further by {label_in(tree, node.gene)}"
     shown = list(node.slopes.items())[:TERMS_SHOWN]
-    terms = "".join(f" {'+-'[slope < 0]} {abs(slope):.2g} {gene}" for gene, slope in shown)
+    terms = "".join(f" {'+-'[slope < 0]} {abs(slope):.2g} {label_in(tree, gene)}" for gene, slope in shown)
     more = f" + {len(node.slopes) - len(shown)} more" if len(node.slopes) > len(shown) else ""
-    return f"{node.size:,} samples\n{target} = {node.intercept:.3g}{terms}{more}"
+    return f"{node.size:,} samples\n{label_in(tree, tree.target)} = {node.intercept:.3g}{terms}{more}"

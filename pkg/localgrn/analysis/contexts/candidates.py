@@ -77,7 +77,7 @@ class Candidates:
         self._seen: dict[bytes, tuple[int, bool]] = {}
         for column in sorted(self.columns, key=lambda column: (column.numeric, len(column.values))):
             self._add_column(column)
-        self._add_groupings(data.genes)
+        self._add_groupings(data.labels)
 
     def _add_column(self, column: Column) -> None:
         for value, inside in zip(column.values, column.true, strict=True):

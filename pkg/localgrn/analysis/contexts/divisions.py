@@ -31,7 +31,7 @@ class Divisions:
         if basis == CONTRAST:
             return self.candidates.contrasts[number].wordings[order]
         if basis == REGION and self.splits is not None:
-            return region_wordings(number, self.splits, target, self.data.genes)[order]
+            return region_wordings(number, self.splits, target, self.data.labels)[order]
         if basis == PARTITION:
             return self.candidates.partitions[number].wordings
         if basis == MIXTURE:

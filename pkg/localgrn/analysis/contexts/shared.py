@@ -48,7 +48,7 @@ def shared_groupings(
             "grouping": contrast.name,
             "size": int(contrast.inside.sum()),
             "conditions": "; ".join(conditions) or _NONE,
-            "markers": worded_markers(*markers, data.genes, _MARKERS_SHOWN) or _NONE,
+            "markers": worded_markers(*markers, data.labels, _MARKERS_SHOWN) or _NONE,
             "samples": ", ".join(data.samples[sample] for sample in order[contrast.inside[order]]),
         }
         table.append(described | ways)

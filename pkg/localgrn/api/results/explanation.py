@@ -77,6 +77,7 @@ class Explanation:
         self._account = account = _account_of(accounts, row, *genes)
         self._accounts, self._first = accounts, data.genes[genes[0]]
         self.source, self.target = data.genes[account.source], data.genes[account.target]
+        self._labels = [data.labels[account.source], data.labels[account.target]]
         self.pattern, self.context, self.n_samples = account.pattern, account.context, account.n_samples
         self.context_q_value = account.q_value
         stored = UNKNOWN if row is None or result.contexts is None else result.contexts.pattern[row]
@@ -169,7 +170,9 @@ class Explanation:
         >>> why.predict([7.5, 8.5]).name == why.target
         True
         """
-        return self.mixture.predict(values, given)
+        ids = dict(zip(self._labels, (self.source, self.target), strict=True))
+        values = values.rename(columns=ids) if isinstance(values, pd.DataFrame) else values
+        return self.mixture.predict(values, given and ids.get(given, given))
 
     @property
     def summary(self) -> str:
@@ -188,7 +191,7 @@ class Explanation:
         known = ", ".join(f"{name} {value:.3g}" for name, value in numbers.items() if not np.isnan(value))
         standing = "An edge of the network" if self.is_edge else "Not an edge of the network"
         lines = [
-            f"{self.source} and {self.target} ({self.pattern}): {story}.",
+            f"{' and '.join(self._labels)} ({self.pattern}): {story}.",
             f"{standing}{f' ({known})' * bool(known)}.",
         ]
         if self._stored_pattern != self.pattern:
@@ -246,10 +249,11 @@ class Explanation:
 
         column = self._colour_by if colour_by is None else find_title(self._sheet, colour_by, "colour_by")
         cells = None if column is None or self._sheet is None else self._sheet[column]
-        title = f"{self.source} and {self.target}: {self.pattern}"
+        title = f"{' and '.join(self._labels)}: {self.pattern}"
         if self.pattern in ("between", "unclear") and not self._accounts.result.method.compares:
             title += f"\n{self.context}"
-        return pair_figure(self.values, self.membership, self.contexts, self.conditions, cells, title)
+        values = self.values.set_axis(self._labels, axis=1)
+        return pair_figure(values, self.membership, self.contexts, self.conditions, cells, title)
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
         """Write contexts.tsv, membership.tsv, conditions.tsv and the scatter.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from localgrn.api.verb import verb
 from localgrn.core.errors import InputError, some
 from localgrn.core.options import Option
-from localgrn.core.trees import Condition, FittedTree, Leaf, Split
+from localgrn.core.trees import Condition, FittedTree, Leaf, Split, label_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,14 +65,18 @@ class ModelTree(FittedTree):
         return walk(self.root, ())
 
     def __repr__(self) -> str:
-        lines = [f"Model tree of {self.target} (relative error {self.relative_error:.1f}%)"]
+        target = label_in(self, self.target)
+        lines = [f"Model tree of {target} (relative error {self.relative_error:.1f}%)"]
         for path, leaf in self.leaves():
-            rule = " AND ".join(f"{gene} {relation} {threshold:.4g}" for gene, relation, threshold in path)
+            rule = " AND ".join(
+                f"{label_in(self, gene)} {relation} {threshold:.4g}" for gene, relation, threshold in path
+            )
             terms = "".join(
-                f" {'+-'[slope < 0]} {abs(slope):.4g} * {gene}" for gene, slope in leaf.slopes.items()
+                f" {'+-'[slope < 0]} {abs(slope):.4g} * {label_in(self, gene)}"
+                for gene, slope in leaf.slopes.items()
             )
             lines.append(f"{f'IF {rule}' if path else 'ALWAYS'} ({leaf.size} samples)")
-            lines.append(f"  {'THEN ' if path else ''}{self.target} = {leaf.intercept:.4g}{terms}")
+            lines.append(f"  {'THEN ' if path else ''}{target} = {leaf.intercept:.4g}{terms}")
         return "\n".join(lines)
 
     def predict(self, x: "pd.DataFrame") -> "pd.Series[float]":
@@ -100,6 +104,7 @@ class ModelTree(FittedTree):
         import pandas as pd
 
         x = x.rename(columns=str)
+        x = x.rename(columns={label_in(self, gene): gene for gene in self.means if gene not in x.columns})
         if missing := [gene for gene in self.means if gene not in x.columns]:
             raise InputError(
                 f"The tree of {self.target} needs columns for {some(missing)}. Give samples in rows."

@@ -122,7 +122,12 @@ def parallel_families(titles: Sequence[str]) -> list[list[Family]]:
         covered = {j for family in families for j in family.columns}
         if (
             1 < len(families) <= _MOST_FAMILIES
-            and len(covered) == len(keys) * len(families) >= len(titles) / 4
+            and len(covered) == len(keys) * len(families) >= len(titles) / 8
         ):
             ways.append(sorted(families, key=lambda family: (family.columns[0], family.pattern)))
     return sorted(ways, key=lambda way: (-len(way) * len(way[0].columns), len(way)))
+
+
+def named_measures(ways: list[list[Family]]) -> list[Family] | None:
+    """The first way whose families are named for different measures, such as counts and FPKM."""
+    return next((way for way in ways if len({family.rank for family in way}) > 1), None)

@@ -28,7 +28,7 @@ class ColumnValues:
     """Some rows of the columns that could be samples."""
 
     def __init__(self, cells: Floats) -> None:
-        observed = np.isfinite(cells)
+        self.observed = observed = np.isfinite(cells)
         self.empty: Bools = observed.sum(axis=0) < min(FEWEST_ROWS, len(cells) / 2)
         self.empty |= ~np.nan_to_num(cells).any(axis=0)
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
@@ -71,11 +71,6 @@ class ColumnValues:
         related[core, np.arange(len(core))] = 0
         return np.asarray(related.max(axis=1))
 
-    def distance(self, core: Ints) -> Floats:
-        """Kolmogorov's distance from the core's distribution."""
-        shares = self._shares_below(core, np.arange(self.cells.shape[1]))
-        return np.asarray(np.abs(shares - shares[core].mean(axis=0)).max(axis=1))
-
     def of_other_kind(self, core: Ints) -> Bools:
         """Whole among fractions or the reverse, or signed where the core is not, or the reverse."""
         negative = self.negative[core]
@@ -91,33 +86,54 @@ class ColumnValues:
         )
 
     def off_scale(self, core: Ints) -> Bools:
+        """Far more or far less spread out than any of the core."""
         spreads = self.spread[core]
-        far = (self.spread > 5 * spreads.max()) | (self.spread < spreads.min() / 5)
-        return np.asarray((far & (spreads.min() > 0)) | (self.distance(core) > 0.6 + self.chance / 4))
+        return np.asarray(
+            ((self.spread > 5 * spreads.max()) | (self.spread < spreads.min() / 5)) & (spreads.min() > 0)
+        )
+
+    def shifted(self, core: Ints) -> Bools:
+        """Far from the core's distribution, by Kolmogorov's distance."""
+        shares = self._shares_below(core, np.arange(self.cells.shape[1]))
+        distance = np.abs(shares - shares[core].mean(axis=0)).max(axis=1)
+        return np.asarray(distance > max(0.6 + self.chance / 4, distance[core].max() + 0.15))
 
     def is_derived(self, column: int, base: Ints) -> bool:
-        """Whether it is a statistic of those columns, or a sum or difference of several."""
-        base = base[base != column]
-        rows = np.flatnonzero(np.ptp(self.cells[:, base], axis=1) > 0)
-        if len(base) < 3 or len(rows) < FEWEST_ROWS:
+        """Whether it is a statistic of those columns, or a mean or difference of several."""
+        base = base[(base != column) & ~self.empty[base]]
+        if len(base) < 3:
             return False
-        own, others = self.cells[rows, column], self.cells[np.ix_(rows, base)]
-        few, spread = others[:100], others[:100].std(axis=1, ddof=1)
-        statistics = [np.median(few, axis=1), few.max(axis=1), few.min(axis=1), spread, spread**2]
-        statistics += [few.mean(axis=1), few.sum(axis=1)]
-        if any(np.mean(np.abs(own[:100] - each) <= 0.02 * spread) > 0.8 for each in statistics):
-            return True
-        if len(rows) < 2 * len(base) + FEWEST_ROWS:
+        complete = self.observed[:, column] & self.observed[:, base].all(axis=1)
+        rows = np.flatnonzero(complete & (np.ptp(self.cells[:, base], axis=1) > 0))
+        if len(rows) < FEWEST_ROWS:
             return False
-        # Otherwise a few abundant genes would decide the fit.
-        scale = others.std(axis=1)
-        own, others = own / scale, others / scale[:, None]
+        # Unscaled, a few abundant genes would decide.
+        scale = self.cells[np.ix_(rows, base)].std(axis=1, ddof=1)
+        own, others = self.cells[rows, column] / scale, self.cells[np.ix_(rows, base)] / scale[:, None]
+        few = others[:100]
+        statistics = [
+            np.median(few, axis=1),
+            few.max(axis=1),
+            few.min(axis=1),
+            few.mean(axis=1),
+            few.sum(axis=1),
+        ]
+        for each in (
+            *statistics,
+            np.ones(len(few)),
+            scale[:100],
+        ):  # The last two are the spread and the variance.
+            missed = (np.abs(np.column_stack([own[:100], few]) - each[:, None]) > 0.03).mean(axis=0)
+            if missed[0] < min(0.2, missed[1:].min() / 4):
+                return True
+        if (spare := len(rows) - len(base)) < FEWEST_ROWS / 2:
+            return False
         weights = np.linalg.lstsq(others, own, rcond=1e-8)[0]
-        left = np.median(np.abs(own - others @ weights))
+        left = np.median(np.abs(own - others @ weights)) * np.sqrt(len(rows) / spare)
         twin = np.median(np.abs(own[:, None] - others), axis=0).min()
         # A sample is also the mean less the other samples, which takes weights of both signs that add up to 1.
-        is_mean_or_contrast = weights.min() > -0.05 * weights.max() or abs(weights.sum()) < 0.05
-        return bool(left < min(0.02, 0.1 * twin) and is_mean_or_contrast)
+        is_mean_or_contrast = weights[weights < 0].sum() > -0.2 * weights.max() or abs(weights.sum()) < 0.05
+        return bool(left < min(0.02, 0.05 * twin) and is_mean_or_contrast)
 
     def repeats(self, first: list[int], second: list[int]) -> float:
         """How closely one family's samples deviate from its mean profile as the other's do."""

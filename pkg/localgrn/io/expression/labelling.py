@@ -38,7 +38,7 @@ def label_table(
         _refuse_one_sample(table, rows)
     if rows is None and table.labels and not text_columns(table) and names.heads_genes(table.titles[0]):
         raise InputError(f"{table.name}: the column {table.titles[0]} is empty. Fill in the gene ids.")
-    if genes_in is None and {"Length", "GWEIGHT", "Protein IDs"} & set(table.titles):
+    if genes_in is None and ({"Length", "GWEIGHT"} & set(table.titles) or _is_maxquant(table)):
         genes_in = "rows"
     if genes_in is None:
         samples = sheet.likely_ids() if sheet else set()
@@ -92,9 +92,13 @@ def _with_genes_in_rows(table: LaidOut, genes: list[str], sheet: Sheet | None) -
     others = [*matrix.aliases, *(table.titles[j] or str(j + 1) for j in table.set_aside)]
     if others := [title for title in others if title not in table.unmentioned]:
         matrix.notes.append(f"These columns are annotations, not samples: {some(others, 20)}.")
-    if "Protein IDs" in table.titles:
+    if _is_maxquant(table):
         _tidy_maxquant(matrix)
     return matrix
+
+
+def _is_maxquant(table: LaidOut) -> bool:
+    return not {"Protein IDs", "Protein.IDs"}.isdisjoint(table.titles)
 
 
 def _tidy_maxquant(matrix: Matrix) -> None:
@@ -125,6 +129,12 @@ def one_sample_measures(table: LaidOut) -> dict[int, int]:
 
 def _refuse_one_sample(table: LaidOut, rows: list[str] | None) -> None:
     width = table.values.shape[1]
+    measured = width == 1 or (width < 10 and any(map(is_measure_alone, table.columns or ())))
+    if rows is not None and measured and text_columns(table) and len(set(rows)) <= len(rows) / 2:
+        raise InputError(
+            f"{table.name} has a row for each gene in each sample, as a long table does. "
+            "Pivot it, so that each gene is a row and each sample a column."
+        )
     if measures := one_sample_measures(table):
         told = some((table.titles[j] for j in measures), 6)
         raise InputError(
@@ -136,11 +146,6 @@ def _refuse_one_sample(table: LaidOut, rows: list[str] | None) -> None:
             f"{table.name} is STAR output, with {held} counted under three strand rules. {_FOLDER}."
         )
     if rows is not None and width == 1:
-        if text_columns(table) and len(set(rows)) <= len(rows) / 2:
-            raise InputError(
-                f"{table.name} has one value a row, as a long table does. "
-                "Pivot it, so that each gene is a row and each sample a column."
-            )
         raise no_samples(table.name, table.titles) or InputError(
             f"{table.name} holds one sample, and a network needs many. {_FOLDER}, or merge them."
         )

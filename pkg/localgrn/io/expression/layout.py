@@ -11,10 +11,19 @@ from typing import NamedTuple
 from localgrn.core import limits
 from localgrn.core.errors import InputError
 from localgrn.core.settings import ReadingOptions
-from localgrn.io.expression.column_names import chosen_columns, named_columns, no_samples, odd_at_edges
+from localgrn.io.expression.column_names import (
+    chosen_columns,
+    named_columns,
+    named_measures,
+    no_samples,
+    odd_at_edges,
+    parallel_families,
+    series_sizes,
+)
 from localgrn.io.tables import names
 from localgrn.io.tables.cells import NumberReader, is_number, is_whole, rises
 from localgrn.io.tables.header import Clues, Rows, find_header
+from localgrn.io.tables.measures import NO_EXPRESSION
 from localgrn.io.tables.records import Records, filled_width
 
 _CELLS_TO_JUDGE = 40_000
@@ -112,9 +121,22 @@ def column_roles(
         raise no_samples(name, titles) or InputError(
             f"{name} has no columns of expression values, only ids and annotations. Name them with `columns=`."
         )
-    odd = [values[j] for j in odd_at_edges([titles[j] for j in values])] if reading.columns is None else []
-    odd = odd if len(odd) <= _MOST_ANNOTATIONS else []
-    return Roles([j for j in values if j not in odd], sorted(odd + suspect), suspect)
+    odd = set() if reading.columns is not None or header is None else _in_doubt(values, header, tallies)
+    return Roles([j for j in values if j not in odd], sorted([*odd, *suspect]), suspect)
+
+
+def _in_doubt(columns: list[int], header: list[str], tallies: list[tuple[int, int]]) -> set[int]:
+    titles = [header[j] for j in columns]
+    families = named_measures(parallel_families(titles)) or []
+    if measured := {columns[j] for each in families if each.rank != NO_EXPRESSION for j in each.columns}:
+        return set(columns) - measured
+    lone = [j for j, size in zip(columns, series_sizes(titles), strict=True) if size == 1]
+    at_edges = [columns[j] for j in odd_at_edges(titles)]
+    odd = {
+        *at_edges,
+        *(j for j in lone if not tallies[j][0] or (tallies[j][1] and 2 * len(lone) < len(columns))),
+    }
+    return odd if len(odd) <= min(_MOST_ANNOTATIONS, len(columns) - 1) else set()
 
 
 def find_column(header: list[str], wanted: str | int, name: str) -> int:

@@ -10,6 +10,7 @@ from localgrn.core.errors import Caution, InputError, counted, some
 from localgrn.core.limits import FEWEST_SAMPLES
 from localgrn.io.expression.column_names import (
     Family,
+    named_measures,
     no_samples,
     parallel_families,
     series_sizes,
@@ -17,10 +18,11 @@ from localgrn.io.expression.column_names import (
 from localgrn.io.expression.column_values import FEWEST_ROWS, ColumnValues, rows_to_judge
 from localgrn.io.expression.laid_out import LaidOut
 from localgrn.io.tables import names
-from localgrn.io.tables.measures import NO_EXPRESSION, measure_rank
+from localgrn.io.tables.measures import NO_EXPRESSION, is_statistic, measure_rank
 
 Lister = Callable[[Sequence[str]], list[int]]
 """Gives the places of the titles that the sample sheet lists."""
+_MOST_STEPS = 10
 _MOST_TESTED = 12
 """Columns at either edge that are tried as summaries of the others."""
 
@@ -64,6 +66,11 @@ class _Columns:
             self.table.some_numbers(rows_to_judge(len(self.table.values), len(self.places)), self.places)
         )
 
+    @cached_property
+    def styled(self) -> Bools:
+        """Named in a well-known style of sample."""
+        return np.array([names.is_like_sample(title) for title in self.titles])
+
     def like(self, samples: Ints, among: Ints) -> list[str]:
         """The other columns that would have been samples without the sheet."""
         if self._judged or len(samples) == len(among):
@@ -76,7 +83,7 @@ class _Columns:
             if not self.suspect[j] and j not in samples and measure_rank(self.titles[j]) in measures
         ]
         core = self.values.most_alike(samples)
-        unlike = self.values.of_other_kind(core) | self.values.off_scale(core)
+        unlike = self.values.of_other_kind(core) | self.values.off_scale(core) | self.values.shifted(core)
         agreement = self.values.agreement(core)
         unlike |= (agreement < np.median(agreement[core]) / 2) & (np.median(agreement[core]) > 0.7)
         return [self.titles[j] for j in others if names.stem(self.titles[j]) in stems or not unlike[j]]
@@ -87,7 +94,7 @@ class _Columns:
         if len({names.stem(title) for title in self.titles}) == 1 and not names.repeated(self.titles):
             return everything
         ways = parallel_families(self.titles) if any(self.table.titles) else []
-        families = next(filter(_name_measures, ways), None) or next(filter(self._are_measures, ways), None)
+        families = named_measures(ways) or next(filter(self._are_measures, ways), None)
         if families is None:
             return self._one_half(everything)
         best = self._best(families)
@@ -105,7 +112,8 @@ class _Columns:
         if len(first) < max(3, len(families)) or len(self.table.values) < FEWEST_ROWS:
             return False
         values = self.values
-        other_kind, off_scale = values.of_other_kind(np.array(first)), values.off_scale(np.array(first))
+        core = np.array(first)
+        other_kind, off_scale = values.of_other_kind(core), values.off_scale(core) | values.shifted(core)
         return any(
             other_kind[other].all()
             or values.are_rescaled(first, other)
@@ -171,60 +179,77 @@ class _Columns:
         in_one_series = len(plain) == len(columns) and (sizes[plain] == len(plain)).all()
         if in_one_series or len(plain) < 3 or len(self.table.values) < FEWEST_ROWS:
             return plain
-        series = plain[sizes[plain] > 1]
+        values, series = self.values, plain[sizes[plain] > 1]
         has_series = len(series) >= max(3, len(plain) / 3)
-        core = self.values.most_alike(series if has_series else plain)
-        if len(core) < 3:
-            return plain
-        unlike, vouched = self._verdicts(core, series if has_series else plain, has_series)
-        base = plain[sizes[plain] > 2] if (sizes > 2).sum() >= len(plain) / 2 else plain
-        base = base[~unlike[base]]
-        lone = columns[(sizes[columns] <= 2) & ~(unlike | self.values.empty)[columns]].tolist()
+        population = series if has_series else plain
+        statistics = (sizes < 2) & [is_statistic(title) for title in self.titles]
+        if len(core := values.most_alike(population)) < 3:
+            return np.asarray(plain[~statistics[plain]])
+        unlike, vouched = self._verdicts(core, population, has_series)
+        unlike = np.where(values.empty, has_series & ~self.styled, unlike | (statistics & ~vouched))
+        base = population[~unlike[population]]
+        base = base[sizes[base] > 2] if (sizes[base] > 2).mean() > 0.7 else base
+        lone = columns[(sizes[columns] <= 2) & ~(unlike | values.empty)[columns]].tolist()
         for j in {*lone[:_MOST_TESTED], *lone[-_MOST_TESTED:]}:
-            unlike[j] = self.values.is_derived(j, base)
+            unlike[j] = values.is_derived(j, base)
 
         # A failed sample is named like sound ones. The checks of samples deal with it.
         sound = {names.stem(self.titles[j]) for j in series if not unlike[j]}
         unlike[[j for j in series if names.stem(self.titles[j]) in sound]] = False
-        named = np.array([names.is_annotation(title) for title in self.titles])
-        samples = columns[~unlike[columns] & ~(self.suspect & (named | ~vouched))[columns]]
+        named = self.suspect & (~vouched | [names.is_annotation(title) for title in self.titles])
+        samples = columns[~(unlike | named)[columns]]
         if has_series:
             self._ask_about_strangers(samples, sizes, vouched)
         return np.asarray(samples)
 
     def _verdicts(self, core: Ints, population: Ints, has_series: bool) -> tuple[Bools, Bools]:
-        """Which columns are unlike the core, and which are so like it that they must be samples."""
+        """Which columns are unlike the samples, and which are so like them that they must be samples too."""
         values = self.values
-        agreement = values.agreement(core)
+        agreement, closest = values.agreement(core), values.closest(core)
         usual = float(np.median(agreement[core]))
-        other_kind, off_scale = values.of_other_kind(core), values.off_scale(core)
-        peers = population[~(other_kind | off_scale)[population]]
+        peers = population[
+            ~(values.of_other_kind(core) | values.off_scale(core) | values.shifted(core))[population]
+        ]
         # Log ratios have no common profile, though some of them resemble each other.
         has_profile = usual > max(0.4, values.chance / 2) and (
             np.mean(agreement[peers] > usual / 2) > 0.85
             or (usual > 0.7 and values.negative[core].max() < 0.1)
         )
-        if not has_profile:
-            closest = values.closest(core)
-            vouched = closest > max(values.chance * 1.2, float(np.median(closest[core])) / 2)
-            unlike = other_kind | (off_scale & (has_series | ~vouched))
-        else:
+        if has_profile:
             vouched = agreement > max(0.75 * usual, values.chance / 2)
-            unlike = (agreement < usual / 2) & (usual - agreement > values.chance / 2) & (usual > 0.7)
-            unlike |= other_kind | (off_scale & ~vouched)
-            vouched &= ~off_scale
-            if has_series:  # A mean is closer to the profile than any sample can be.
-                styled = np.array([names.is_like_sample(title) for title in self.titles])
-                unlike |= (
-                    (1 - agreement < 0.3 * (1 - agreement[core].max())) & ~styled & (values.chance < 0.6)
-                )
-        return np.where(values.empty, has_series, unlike), np.asarray(vouched & ~unlike)
+        else:
+            vouched = closest > max(values.chance * 1.2, float(np.median(closest[core])) / 2)
+
+        # Samples vary by degrees, and annotations stand apart. So the samples grow until no column is near them.
+        accepted, unlike = core, np.zeros(len(agreement), np.bool_)
+        for _ in range(_MOST_STEPS):
+            off_scale = values.off_scale(accepted) | (values.shifted(accepted) & (has_series or has_profile))
+            unlike = values.of_other_kind(accepted) | (
+                off_scale & (~vouched | (has_series and not has_profile))
+            )
+            if has_profile and usual > 0.7:
+                gap = max(usual / 2, values.chance / 2)
+                unlike |= (agreement < usual - gap) & (agreement < agreement[accepted].min() - 0.15)
+            wider = np.union1d(accepted, population[~(unlike | values.empty)[population]])
+            if len(wider) == len(accepted):
+                break
+            accepted = wider
+        if has_profile and has_series:  # A mean is closer to the profile than any sample can be.
+            unlike |= (1 - agreement < 0.3 * (1 - agreement[accepted].max())) & ~self.styled
+        if not has_series and self.styled[population].mean() > 0.5:  # Such as barcodes.
+            unlike &= ~self.styled
+        return np.asarray(unlike), np.asarray(vouched & ~unlike & ~off_scale)
 
     def _ask_about_strangers(self, samples: Ints, sizes: Ints, vouched: Bools) -> None:
-        strangers = [j for j in samples if sizes[j] < 2 and not names.is_like_sample(self.titles[j])]
-        if len(samples) - len(strangers) < max(FEWEST_SAMPLES, 2 * len(strangers)):
+        strangers = [j for j in samples if sizes[j] < 2 and not self.styled[j]]
+        doubted = [self.titles[j] for j in strangers if not vouched[j]]
+        # Where several proven samples have names of their own, another such name says nothing.
+        if (
+            len(strangers) - len(doubted) > max(2, len(doubted))
+            or len(samples) - len(strangers) < FEWEST_SAMPLES
+        ):
             return
-        if doubted := [self.titles[j] for j in strangers if not vouched[j]]:
+        if doubted:
             usual = self.titles[max(samples, key=sizes.__getitem__)]
             aside = [title for j, title in enumerate(self.titles) if j not in samples]
             keeping = f"`columns='*'` and `drop_columns={','.join(aside)!r}`" if aside else "`columns='*'`"
@@ -236,13 +261,9 @@ class _Columns:
             )
         if strangers:
             self.table.notes.append(
-                f"Kept as samples for their values, though named unlike the others: "
+                "Kept as samples for their values, though named unlike the others: "
                 f"{some(self.titles[j] for j in strangers)}. `drop_columns=` leaves a column out."
             )
-
-
-def _name_measures(families: list[Family]) -> bool:
-    return len({family.rank for family in families}) > 1
 
 
 def _told(family: Family, titles: list[str]) -> str:

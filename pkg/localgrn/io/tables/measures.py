@@ -8,7 +8,7 @@ _STATISTIC = re.compile(
 )
 _MEASURES = {
     rf"{_STATISTIC.pattern}|\b(conf|detection|peptides?|coverage|ms ms|psms?|(std ?)?(err|dev)|stdev|stderr|nbeads"
-    r"|length|status|score)\b": NO_EXPRESSION,
+    r"|length|status|score|var|variance|intensity count)\b": NO_EXPRESSION,
     r"\blfq\b": 0,
     r"\bintensity corrected\b": 1,
     r"\b(normali[sz]ed|norm counts?|vst|rlog|log ?2?|scaled)\b": 6,
@@ -37,7 +37,7 @@ def is_measure_alone(title: str) -> bool:
     words = _words(title)
     for pattern in (*_MEASURES, _QUALIFIERS):
         words = re.sub(pattern, "", words)
-    return not words.strip()
+    return not words.strip() and measure_rank(title) is not None
 
 
 def is_statistic(title: str) -> bool:

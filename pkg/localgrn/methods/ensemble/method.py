@@ -75,7 +75,7 @@ class Ensemble(Method):
 
     def __init__(self, data: Dataset, options: InferOptions, seed: int) -> None:
         super().__init__(data)
-        self.names, self.perturbations = data.genes, find_perturbations(data, options.perturbed)
+        self.names, self.perturbations = data.labels, find_perturbations(data, options.perturbed)
         if (found := self.perturbations) is not None:
             self.notes.append(
                 f"Used the {len(found.genes):,} perturbed genes that the sheet's column {found.title} names."

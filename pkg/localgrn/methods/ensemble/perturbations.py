@@ -12,6 +12,7 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError, some
 from localgrn.core.groups import find_title
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.kernels.standard import standardise
 
 _TELLING_TITLE = re.compile(
@@ -24,32 +25,33 @@ _SURVEYED_VALUES = 200_000
 _CLEAR_SHIFT = 1.5
 
 
-def _samples_by_gene(column: "pd.Series[str]", data: Dataset) -> tuple[dict[int, list[int]], float]:
+def _samples_by_gene(column: "pd.Series[str]", finder: GeneFinder) -> tuple[dict[int, list[int]], float]:
     """The samples that name each gene, and the share of the column's distinct values that name one."""
-    rows = {gene.casefold(): row for row, gene in enumerate(data.genes)} | {
-        g: row for row, g in enumerate(data.genes)
+    texts = {
+        sample: f"{value:.15g}" if isinstance(value, float) else str(value)
+        for sample, value in enumerate(column)
+        if not pd.isna(value)
     }
-    samples, distinct, naming = defaultdict(list), set(), set()
-    for sample, value in enumerate(column):
-        if pd.isna(value):
-            continue
-        text = f"{value:.15g}" if isinstance(value, float) else str(value)
-        distinct.add(text)
+    names = sorted({name for text in texts.values() for name in (text, *_SEPARATORS.split(text))})
+    rows = {name: int(row) for name, row in zip(names, finder.rows(names), strict=True) if row >= 0}
+    samples, naming = defaultdict(list), set()
+    for sample, text in texts.items():
         for name in [text] if text in rows else _SEPARATORS.split(text):
-            if (row := rows.get(name, rows.get(name.casefold()))) is not None:
-                samples[row].append(sample)
+            if name in rows:
+                samples[rows[name]].append(sample)
                 naming.add(text)
-    return samples, len(naming) / max(len(distinct), 1)
+    return samples, len(naming) / max(len(set(texts.values())), 1)
 
 
 def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | None":
     """Without a title, take a column that names genes, if its own title or those genes' values bear that out."""
+    finder = GeneFinder(data.genes, data.symbols)
     if title is not None:
         if title.lower() == "none":
             return None
         title = find_title(data.sheet, title, "perturbed")
         assert data.sheet is not None
-        samples, _ = _samples_by_gene(data.sheet[title], data)
+        samples, _ = _samples_by_gene(data.sheet[title], finder)
         if not samples:
             raise InputError(
                 f"The sheet's column {title} names no gene of the matrix. It holds "
@@ -58,7 +60,7 @@ def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | Non
         return Perturbations(data, title, samples)
     found = []
     for name, column in [] if data.sheet is None else data.sheet.items():
-        samples, share = _samples_by_gene(column, data)
+        samples, share = _samples_by_gene(column, finder)
         # Flags, doses and group numbers match Entrez ids by accident.
         values = pd.to_numeric(column.dropna(), errors="coerce")
         is_flag, is_numeric = values.isin([0, 1]).all(), values.notna().any()

@@ -42,4 +42,5 @@ def fit_model_tree(data: Dataset, target: int, paper: bool) -> FittedTree:
         root,
         float(found.errors[0]),
         {names[g]: float(values[g].mean()) for g in sorted(used)},
+        dict(zip(data.genes, data.labels, strict=True)) if data.symbols else {},
     )

@@ -88,7 +88,8 @@ function highlight(test) {
   graph?.classList.toggle("focused", Boolean(test) && lit.size <= 30);
 }
 
-const genesOf = data.edges.map((edge) => [edge.x, edge.y].map((gene) => data.genes[gene].name.toLowerCase()));
+const genesOf = data.edges.map((edge) =>
+  [data.genes[edge.x], data.genes[edge.y]].flatMap(({ name, id }) => [name.toLowerCase(), id.toLowerCase()]));
 const knownGenes = new Set(genesOf.flat());
 const searchable = data.edges.map((edge, number) => {
   const marks = edge.contexts.flatMap((context) => context.marks.map(([mark]) => mark.toLowerCase()));
