@@ -26,9 +26,9 @@ MEASURES = {
 }
 
 
-def dream4(data):
+def dream4(data, methods=("regnet-paper", "regnet", "dbomm", "infer", "genenet", "simone", "g1dbn")):
     runs = {}
-    for method in ("regnet-paper", "regnet", "dbomm", "infer", "genenet", "simone", "g1dbn"):
+    for method in methods:
         folder = Path("build/dream4", method)
         if not (folder / "accuracy.png").exists():
             run_dream4(data / "dream4", output=folder, methods=[method], force=True, progress=False)

@@ -33,7 +33,7 @@ requirements:
     - joblib >=1.4
     - matplotlib-base >=3.8
     - networkx >=3.2
-    - numba >=0.68
+    - numba >=0.62,<0.69
     - numpy >=2.0
     - obonet >=1.1
     - pandas >=2.2

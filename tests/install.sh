@@ -28,4 +28,6 @@ END
 }
 
 try wheel dist/localgrn-*.whl infer regnet dbomm
-try git "localgrn @ git+file://$root" infer
+# This one has the lowest numba that is allowed.
+sed -n 's/.*"numba>=\([0-9.]*\).*/numba==\1/p' "$root/pyproject.toml" >lowest.txt
+UV_CONSTRAINT=lowest.txt try git "localgrn @ git+file://$root" infer

@@ -46,6 +46,7 @@ expression_data
     --samples samples_file
 #end if
 --fdr $fdr
+--threads "\${GALAXY_SLOTS:-1}"
 --
 network.npz
     ]]></token>
@@ -140,6 +141,7 @@ $direct
 #if str($sign)
     --sign $sign
 #end if
+--threads "\${GALAXY_SLOTS:-1}"
 --
 network.npz
     ]]></token>
@@ -175,6 +177,7 @@ network.npz
     --colour-by ${quote(str($colour_by))}
 #end if
 --fdr $advanced.fdr
+--threads "\${GALAXY_SLOTS:-1}"
 --
 network.npz
 ${quote(str($first).strip())}
@@ -212,6 +215,7 @@ network.npz
 @LINK_NETWORK@
     ]]></token>
     <token name="@GROUPINGS_ARGUMENTS@"><![CDATA[
+--threads "\${GALAXY_SLOTS:-1}"
 --
 network.npz
     ]]></token>
@@ -223,6 +227,7 @@ network.npz
 @LINK_NETWORK@
     ]]></token>
     <token name="@REWIRED_REGULATORS_ARGUMENTS@"><![CDATA[
+--threads "\${GALAXY_SLOTS:-1}"
 --
 network.npz
     ]]></token>

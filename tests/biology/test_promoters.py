@@ -109,3 +109,26 @@ def test_known_lexa_targets_carry_the_sos_box(shared, network_of):
     ).table
     assert table.sequence.str.len().tolist() == [150] * 8
     assert table.sequence.str.contains("CTG.{10}CAG|CTG.{10}CAA|TTG.{10}CAG").all()
+
+
+@pytest.mark.parametrize("parts", [[(951, 1000), (1, 40)], [(1, 40), (951, 1000)], [(951, 1040)]])
+@pytest.mark.parametrize(("strand", "expected"), [("+", BASES[930:950]), ("-", reverse(BASES[40:60]))])
+def test_a_gene_across_the_origin_has_its_promoter_before_its_start(
+    tmp_path, network_of, parts, strand, expected
+):
+    lines = ["chr\t.\tregion\t1\t1000\t.\t+\t.\tIs_circular=true"]
+    lines += [f"chr\t.\tgene\t{start}\t{end}\t.\t{strand}\t.\tID=a" for start, end in parts]
+    (gff := tmp_path / "genes.gff").write_text("\n".join(lines))
+    (genome := tmp_path / "genome.fa").write_text(f">chr\n{BASES}\n")
+    found = promoters(network_of([("R", "a")], directed=True), genome, gff, length=20, min_operons=1)
+    assert found.table.sequence.tolist() == [expected]
+
+
+def test_an_edited_file_of_an_earlier_run_stays(find, tmp_path):
+    find(["a"], sources=["old", "edited"]).save(folder := tmp_path / "out")
+    (folder / "edited.fasta").write_text(">mine\n")
+    find(["a"]).save(folder, force=True)
+    assert {path.name for path in folder.glob("*.fasta")} == {"R.fasta", "edited.fasta"}
+    (folder / ".localgrn.json").unlink()
+    find(["a"], sources=["new"]).save(folder, force=True)
+    assert {path.name for path in folder.glob("*.fasta")} == {"new.fasta", "edited.fasta"}

@@ -14,6 +14,7 @@ import localgrn as lg
 from made_up import related
 
 distributed = pytest.importorskip("distributed")
+clusters = pytest.importorskip("localgrn.engine.cluster")
 pytestmark = pytest.mark.filterwarnings(
     "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
 )
@@ -40,7 +41,7 @@ def cluster(tmp_path_factory):
         workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
         client = stack.enter_context(distributed.Client(address, timeout=120, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
-        yield client, workers
+        yield client, workers, lambda: start("worker", address, "--nthreads", "1", "--no-nanny")
 
 
 @pytest.mark.parametrize("method", [lg.dbomm, lg.regnet, lg.infer])
@@ -71,7 +72,7 @@ def test_a_worker_with_another_version_is_named(cluster):
 
 
 def test_a_run_survives_the_death_of_a_worker(cluster):
-    client, workers = cluster
+    client, workers, _ = cluster
     x, killed_while = related(100, 1500, 1), []
 
     def kill_when_busy():
@@ -89,6 +90,30 @@ def test_a_run_survives_the_death_of_a_worker(cluster):
     assert killed_while == [True]
     assert len(client.nthreads()) == 1
     pd.testing.assert_frame_equal(found.edges, expected.edges, check_exact=True)
+
+
+def test_a_run_whose_last_worker_dies_says_that_it_waits(cluster, monkeypatch):
+    client, workers, start_worker = cluster
+    x, said = related(40, 200, 0), []
+    real_map = clusters.Cluster.map
+
+    def map_after_deaths(*arguments):
+        for worker in workers:
+            worker.kill()
+            worker.wait()
+        return real_map(*arguments)
+
+    def say(_, text):
+        if "no workers" in text:
+            said.append(text)
+            start_worker()
+
+    monkeypatch.setattr(clusters, "LOOK_EVERY", 0.1)
+    monkeypatch.setattr(clusters.Cluster, "map", map_after_deaths)
+    monkeypatch.setattr(clusters.Progress, "say", say)
+    found = lg.dbomm(x, client=client)
+    assert len(said) == 1 and f"{client.scheduler.address} has no workers. Waiting" in said[0]
+    assert found.edges.equals(lg.dbomm(x).edges)
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):

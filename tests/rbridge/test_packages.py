@@ -63,7 +63,22 @@ def test_simone_gives_the_recorded_result(needs, shared, dream):
     theirs = recorded(shared, "simone")
     ours = run("simone", dream).loc[theirs.index]
     np.testing.assert_allclose(ours.score, theirs.score, atol=1e-7)
-    assert ours.passed.tolist() == (theirs.in_best_bic == 1).tolist()
+    # The recorded choice by BIC rests on inverted signs, so only the scores are compared.
+    strongest = ours.nlargest(20, "score")
+    assert strongest.sign.tolist() == [np.sign(dream[a].corr(dream[b])) for a, b in strongest.index]
+    assert strongest.passed.all()
+
+
+@pytest.mark.parametrize("n_samples", [30, 40, 41])
+def test_simone_gives_planted_signs_and_edges_on_both_sides_of_its_change_of_solver(needs, n_samples):
+    needs("simone")
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(n_samples, 40))).add_prefix("g")
+    planted = {("g10", "g11"): 1, ("g12", "g13"): 1, ("g14", "g15"): 1, ("g16", "g17"): -1}
+    for (source, target), sign in planted.items():
+        x[target] = 0.3 * x[target] + sign * x[source]
+    found = run("simone", x, n_penalties=30)
+    assert found.sign.iloc[:4].to_dict() == planted
+    assert found.passed.iloc[:4].all() and found.passed.sum() < 40
 
 
 def test_mclust_gives_the_recorded_result(needs, shared, dream):

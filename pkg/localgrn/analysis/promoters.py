@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,9 @@ from localgrn.core.options import PathLike
 from localgrn.io.aliases import match_aliases
 from localgrn.io.export.text import write_table
 from localgrn.io.fasta import read_upstream
-from localgrn.io.files import refuse_to_replace, whole_file
+from localgrn.io.files import write_files
 from localgrn.io.gff import Features, Locus, read_features
+from localgrn.io.ownership import listed_sequences
 from localgrn.io.tables.small_tables import read_text_table
 
 LONGEST_FILE_STEM = 100
@@ -105,25 +107,14 @@ class Promoters:
         files = {
             name: f"{stem}.fasta" for name, stem in zip(regulators, _distinct_words(regulators), strict=True)
         }
-        refuse_to_replace(folder, [TABLE, *files.values()], force)
-        earlier = _written_before(Path(folder))
-        for regulator, name in files.items():
-            with whole_file(Path(folder) / name) as path:
-                path.write_text(self.fasta(regulator), encoding="utf-8", newline="\n")
-        write_table(self.table.assign(file=self.table["regulator"].map(files)), Path(folder) / TABLE)
-        for path in earlier:
-            if path.name not in files.values():
-                path.unlink()
+        table = self.table.assign(file=self.table["regulator"].map(files))
+        writers = {name: partial(self._write_fasta, regulator) for regulator, name in files.items()}
+        # Left behind, an earlier run's sequences would pass for new results.
+        earlier = listed_sequences(Path(folder))
+        write_files(folder, {**writers, TABLE: partial(write_table, table)}, force, earlier)
 
-
-def _written_before(folder: Path) -> list[Path]:
-    """The FASTA files that an earlier promoters.tsv lists: left behind, they would pass for new results."""
-    table = folder / TABLE
-    lines = table.read_bytes().splitlines() if table.is_file() else []
-    if not lines or lines[0] != "\t".join([*COLUMNS, "file"]).encode():
-        return []
-    listed = {line.rpartition(b"\t")[2] for line in lines[1:]}
-    return [path for path in folder.glob("*.fasta") if bytes(Path(path.name)) in listed]
+    def _write_fasta(self, regulator: str, path: Path) -> None:
+        path.write_text(self.fasta(regulator), encoding="utf-8", newline="\n")
 
 
 def _word(text: str) -> str:

@@ -16,7 +16,7 @@ _IN_REGULON = 3.29
 _SURENESS = 1.96
 
 
-def rewired_regulators(result: Result, rows: Ints) -> pd.DataFrame:
+def rewired_regulators(result: Result, rows: Ints, n_threads: int | None) -> pd.DataFrame:
     """A row for each regulator with an edge among `rows`. The order is that of Wilson's lower bound on the share."""
     data, pairs = result.data, result.pairs.take(rows)
     ends = pd.DataFrame(
@@ -32,7 +32,7 @@ def rewired_regulators(result: Result, rows: Ints) -> pd.DataFrame:
     np.add.at(counts, (places, ends["change"].cat.codes), 1)
     changed, sizes = (
         counts.sum(axis=1),
-        _regulon_sizes(result, regulators, places, ends["partner"].to_numpy()),
+        _regulon_sizes(result, regulators, places, ends["partner"].to_numpy(), n_threads),
     )
     square = _SURENESS**2
     least = (changed + square / 2 - _SURENESS * np.sqrt(changed * (1 - changed / sizes) + square / 4)) / (
@@ -50,7 +50,9 @@ def rewired_regulators(result: Result, rows: Ints) -> pd.DataFrame:
     return ranked.reset_index(drop=True)
 
 
-def _regulon_sizes(result: Result, regulators: Ints, places: Ints, partners: Ints) -> Ints:
+def _regulon_sizes(
+    result: Result, regulators: Ints, places: Ints, partners: Ints, n_threads: int | None
+) -> Ints:
     """The genes that each regulator is correlated with in any group, or has a rewired edge with."""
     groups = compared_groups(result.data.sheet, result.parameters["by"], result.parameters["reference"])
     members = [groups.codes == group for group in range(len(groups.names))] * bool(len(regulators))
@@ -68,5 +70,5 @@ def _regulon_sizes(result: Result, regulators: Ints, places: Ints, partners: Int
         related[np.arange(len(related)), regulators[rows]] = False
         return np.asarray(related.sum(axis=1))
 
-    with threads(None) as pool:
+    with threads(n_threads) as pool:
         return np.concatenate([np.empty(0, np.int64), *pool.map(sizes, spans(0, len(regulators), 128))])

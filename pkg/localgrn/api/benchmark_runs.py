@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.datasets.dream4 import Dream4Set, download, find_set
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.export.text import write_table
-from localgrn.io.files import refuse_to_replace
+from localgrn.io.files import check_files, write_files
+from localgrn.io.ownership import files_of
 from localgrn.methods.base import External
 from localgrn.methods.registry import Variant, implementation_of
 
@@ -76,9 +78,8 @@ def run_benchmark(
     report: Callable[[str], object],
 ) -> Benchmark:
     """Run each variant on the `wanted` sets, each a kind and a network."""
-    figures = f"accuracy.{figure_format}", f"time.{figure_format}"
     if output is not None:
-        refuse_to_replace(output, ["runs.tsv", "summary.tsv", "skipped.tsv", *figures], force)
+        check_files(output, files_of("dream4", figure_format), force)
     folder = download() if data is None else data
     sets = [find_set(folder, kind, network) for kind, network in wanted]
     inputs = [
@@ -119,7 +120,7 @@ def run_benchmark(
         raise InputError(f"No method could run. {skipped[0][2]}")
     result = so_far()
     if output is not None:
-        _draw(result.runs, *(Path(output) / name for name in figures), threads=threads)
+        _draw(result.runs, Path(output), figure_format, threads)
     return result
 
 
@@ -168,15 +169,17 @@ def _measure(
 
 
 def _write_tables(result: Benchmark, folder: Path) -> None:
-    write_table(result.runs, folder / "runs.tsv")
-    write_table(result.summary, folder / "summary.tsv")
-    write_table(result.skipped, folder / "skipped.tsv")
+    tables = {"runs.tsv": result.runs, "summary.tsv": result.summary, "skipped.tsv": result.skipped}
+    write_files(folder, {name: partial(write_table, table) for name, table in tables.items()}, force=True)
 
 
-def _draw(runs: pd.DataFrame, accuracy: Path, times: Path, *, threads: int) -> None:
+def _draw(runs: pd.DataFrame, folder: Path, format: str, threads: int) -> None:
     from localgrn.view.accuracy_figures import benchmark_figure
     from localgrn.view.style import save_figure
 
-    save_figure(benchmark_figure(runs, "average_precision", "Undirected AP", chance="chance"), accuracy)
     label = "Seconds, one thread" if threads == 1 else f"Seconds, {threads} threads (R: one)"
-    save_figure(benchmark_figure(runs, "seconds", label), times)
+    figures = {
+        f"accuracy.{format}": benchmark_figure(runs, "average_precision", "Undirected AP", chance="chance"),
+        f"time.{format}": benchmark_figure(runs, "seconds", label),
+    }
+    write_files(folder, {name: partial(save_figure, figure) for name, figure in figures.items()}, force=True)

@@ -1,5 +1,6 @@
 """The network that every method returns: a front to the layers below, which it imports when they are needed."""
 
+import copy
 import json
 import math
 from collections.abc import Iterable
@@ -9,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.choosing import chosen_genes, filtered, row_of
 from localgrn.api.results.tree import ModelTree
-from localgrn.api.verb import VERBS, Saves, verb
+from localgrn.api.verb import VERBS, FromFiles, Saves, verb
 from localgrn.core.errors import InputError, counted, some
 from localgrn.core.method import Test
 from localgrn.core.options import TABLES, Kind, Option, PathLike
-from localgrn.core.settings import PATTERNS, Expression, Fdr, Force, Output, Samples
+from localgrn.core.settings import PATTERNS, Expression, Fdr, Force, Output, Samples, ThreadCount
 from localgrn.core.spelling import spell
 from localgrn.io.export.formats import FORMATS
-from localgrn.io.files import refuse_to_replace_file, whole_file
+from localgrn.io.files import check_file, whole_stream
 from localgrn.io.result_folder import write_folder
 from localgrn.methods.registry import stored_record
 
@@ -42,7 +43,7 @@ _PATTERN = Option(
 )
 
 
-class Network:
+class Network(FromFiles):
     """Edges between genes, with the data and scores behind them. The methods and `load` make one.
 
     Attributes
@@ -72,9 +73,20 @@ class Network:
     ('infer', True, 30)
     """
 
-    def __init__(self, result: "Result", cut: "Cut", selection: "Selection") -> None:
+    def __init__(
+        self, result: "Result", cut: "Cut", selection: "Selection", threads: int | None = None
+    ) -> None:
         self.result, self.criteria, self.selection = result, cut, selection
+        self._threads = threads
         self._own_accounts: Accounts | None = None
+
+    def _on(self, threads: int | None) -> "Network":
+        """The same network, whose work takes so many threads."""
+        if threads is None:
+            return self
+        limited = copy.copy(self)
+        limited._threads = threads
+        return limited
 
     @property
     def method(self) -> str:
@@ -126,7 +138,7 @@ class Network:
             return None
         from localgrn.analysis.rewired_regulators import rewired_regulators
 
-        return rewired_regulators(self.result, self.selection.edges)
+        return rewired_regulators(self.result, self.selection.edges, self._threads)
 
     @property
     def info(self) -> dict[str, Any]:
@@ -163,6 +175,7 @@ class Network:
         genes: Annotated[Any, Option("Edges of these genes", Kind.GENES, section="")] = None,
         pattern: Annotated[str | Iterable[str] | None, _PATTERN] = None,
         sign: Annotated[int | None, Option("Sign", low=-1, high=1, section="")] = None,
+        threads: ThreadCount = None,
     ) -> "Network":
         """Cut a network again from its stored scores, with no refit.
 
@@ -193,6 +206,8 @@ class Network:
             Keep the edges with one of these patterns.
         sign : int, optional
             1 keeps the positive edges, -1 the negative ones, and 0 both.
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Returns
         -------
@@ -230,16 +245,19 @@ class Network:
                 raise InputError(
                     f"The run kept {kept} partners for each gene. Run it again with `per_gene={per_gene}`."
                 )
+        threads = threads or self._threads
         if truth is not None:
             ranking = replace(cut, min_score=-math.inf, top=None)
-            pairs = (cut_result if cut.patterns or cut.sign else _network)(self.result, ranking).edges
+            pairs = (cut_result if cut.patterns or cut.sign else _network)(
+                self.result, ranking, threads
+            ).edges
             more = "give `direct=False`" if cut.direct else "rerun with `keep_all=True`"
             min_score = threshold_for(
                 pairs, truth, **self._scope, precision=precision, recall=recall, more=more
             )
         if given:
             cut = replace(cut, fdr=fdr or cut.fdr, min_score=min_score)
-        network = cut_result(self.result, cut)
+        network = cut_result(self.result, cut, threads)
         if message := unresolved(cut, network.selection):
             raise InputError(f"{message} Cut at that rate, or run the method again with `fdr={cut.fdr:g}`.")
         return network
@@ -296,8 +314,10 @@ class Network:
             return RewiringAccounts(self.result, self.selection.rows[passed], self.selection.q_values[passed])
         result = with_sheet(self.result, sheet)
         if result is not self.result:
-            return Accounts(with_contexts(result, self._family))
-        self._own_accounts = self._own_accounts or Accounts(with_contexts(result, self._family))
+            return Accounts(with_contexts(result, self._family, self._threads))
+        self._own_accounts = self._own_accounts or Accounts(
+            with_contexts(result, self._family, self._threads)
+        )
         return self._own_accounts
 
     @verb(
@@ -313,6 +333,7 @@ class Network:
         *,
         fdr: Annotated[float, Option("False discovery rate", above=0, high=1)] = 0.05,
         colour_by: Annotated[str | None, Option("Colour the samples by", section="")] = None,
+        threads: ThreadCount = None,
     ) -> "Explanation":
         """Say in which samples two genes are related, whether or not they have an edge.
 
@@ -328,6 +349,8 @@ class Network:
             List the conditions up to this q-value.
         colour_by : str, optional
             A column of the sample sheet to colour the scatter by. By default, the contexts.
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Returns
         -------
@@ -348,7 +371,8 @@ class Network:
         from localgrn.api.results.explanation import Explanation
 
         genes, sheet = (row_of(self.data, first), row_of(self.data, second)), self._sheet(samples)
-        return Explanation(self.result, self.selection, self._accounts(sheet), genes, sheet, fdr, colour_by)
+        accounts = self._on(threads)._accounts(sheet)
+        return Explanation(self.result, self.selection, accounts, genes, sheet, fdr, colour_by)
 
     @verb(
         r_name="assign_samples",
@@ -396,7 +420,9 @@ class Network:
         r_name="edge_conditions",
         saves=Saves(folder=False, help="Write every value's edges here.", required=False),
     )
-    def conditions(self, samples: Samples = None, *, fdr: Fdr = 0.05) -> "pd.DataFrame":
+    def conditions(
+        self, samples: Samples = None, *, fdr: Fdr = 0.05, threads: ThreadCount = None
+    ) -> "pd.DataFrame":
         """List the edges that hold under each value in the sample sheet, and differ from the other samples.
 
         Parameters
@@ -405,6 +431,8 @@ class Network:
             A sample sheet. By default, the one that the run was given.
         fdr : float
             The false discovery rate over all edges and values.
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Returns
         -------
@@ -434,14 +462,21 @@ class Network:
                 "Their own table has each group's r and slope."
             )
         result = with_sheet(self.result, sheet)
-        return conditions_of(result, divisions_of(result), self._family, self.selection.edges, fdr)
+        return conditions_of(
+            result, divisions_of(result), self._family, self.selection.edges, fdr, threads or self._threads
+        )
 
     @verb(
         r_name="sample_groupings",
         saves=Saves(folder=False, help="Write the whole table here.", required=False),
     )
-    def groupings(self) -> "pd.DataFrame":
+    def groupings(self, *, threads: ThreadCount = None) -> "pd.DataFrame":
         """Describe each group of samples that is the context of some edges.
+
+        Parameters
+        ----------
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Returns
         -------
@@ -458,7 +493,7 @@ class Network:
         """
         from localgrn.analysis.contexts.shared import shared_groupings
 
-        accounts = self._accounts(None)
+        accounts = self._on(threads)._accounts(None)
         if accounts.result.contexts is None:
             raise InputError(
                 f"The edges of {self.result.method.title} have no contexts. Run `infer`, `regnet` or `dbomm`."
@@ -469,8 +504,13 @@ class Network:
         command="rewired-regulators",
         saves=Saves(folder=False, help="Write the whole table here.", required=False),
     )
-    def rewired_regulators(self) -> "pd.DataFrame":
+    def rewired_regulators(self, *, threads: ThreadCount = None) -> "pd.DataFrame":
         """Rank the regulators of a rewiring result by how much of their regulon changes.
+
+        Parameters
+        ----------
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Returns
         -------
@@ -485,9 +525,9 @@ class Network:
         >>> int(net.rewired_regulators()["changed"].sum()) == 2 * len(net.edges)
         True
         """
-        if self._rewired is None:
+        if (table := self._on(threads)._rewired) is None:
             raise InputError(f"This network is from {self.result.method.title}. Give a result of `rewiring`.")
-        return self._rewired.copy()
+        return table.copy()
 
     @verb(command=None, r_name="plot.localgrn_network")
     def plot(
@@ -536,7 +576,9 @@ class Network:
         return network_figure(drawing, self.directed, title)
 
     @verb(r_name="write_report", default_output="report.html")
-    def report(self, path: Output, samples: Samples = None, force: Force = False) -> None:
+    def report(
+        self, path: Output, samples: Samples = None, force: Force = False, *, threads: ThreadCount = None
+    ) -> None:
         """Write a network's report again, for example with a new sample sheet.
 
         Parameters
@@ -547,6 +589,8 @@ class Network:
             A sample sheet. By default, the one that the run was given.
         force : bool
             Replace earlier output.
+        threads : int, optional
+            By default, as many as the run had, or the cores that this process may use.
 
         Examples
         --------
@@ -554,16 +598,20 @@ class Network:
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
         >>> net.report("report.html")
         """
-        refuse_to_replace_file(path, force)
-        page = self._page(samples)
-        with whole_file(path) as scratch:
-            scratch.write_bytes(page)
+        check_file(path, force, is_report=True)
+        page = self._on(threads)._page(samples)
+        with whole_stream(path) as stream:
+            stream.write(page)
 
     def _page(self, samples: Any = None) -> bytes:
         from localgrn.view.page import render_page
 
         accounts = self._accounts(sheet := self._sheet(samples))
-        shown = self if accounts.result is self.result else _network(accounts.result, self.criteria)
+        shown = (
+            self
+            if accounts.result is self.result
+            else _network(accounts.result, self.criteria, self._threads)
+        )
         return render_page(accounts, self.criteria, shown.selection, shown.summary, sheet, self._rewired)
 
     def score_matrix(self) -> "pd.DataFrame":
@@ -630,7 +678,7 @@ class Network:
         """
         from localgrn.io.export.edges import write_export
 
-        refuse_to_replace_file(path, force)
+        check_file(path, force)
         edges = self.candidates if format == "matrix" else self.edges
         write_export(
             edges, path, format, **self._scope, about={"method": self.method, "summary": self.summary}
@@ -666,10 +714,10 @@ class Network:
         write_folder(folder, writers, force)
 
 
-def _network(result: "Result", cut: "Cut") -> Network:
+def _network(result: "Result", cut: "Cut", n_threads: int | None = None) -> Network:
     from localgrn.engine.selection import narrowed, select_pairs
 
-    return Network(result, cut, narrowed(result, cut, select_pairs(result, cut)))
+    return Network(result, cut, narrowed(result, cut, select_pairs(result, cut)), n_threads)
 
 
 def cut_result(result: "Result", cut: "Cut", n_threads: int | None = None) -> Network:
@@ -679,7 +727,7 @@ def cut_result(result: "Result", cut: "Cut", n_threads: int | None = None) -> Ne
 
     selection = select_pairs(result, cut)
     result = with_contexts(result, family_of(result, cut, selection), n_threads)
-    return Network(result, cut, narrowed(result, cut, selection))
+    return Network(result, cut, narrowed(result, cut, selection), n_threads)
 
 
 @verb(command=None, r_name="load_network")

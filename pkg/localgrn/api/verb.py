@@ -5,16 +5,39 @@ The modules that declare verbs import nothing heavy at their top, since `--help`
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin
 
-from localgrn.core.options import Kind, Option, is_group, options_of
+from localgrn.core.options import FILES, Kind, Option, is_group, options_of
+from localgrn.io.files import is_path, parts_of_result, protecting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 NETWORK = Option("Network", Kind.NETWORK, formats="npz", section="")
 _SELF = replace(NETWORK, name="network", positional=True, help="The network.")
+
+
+_READ = (*FILES, Kind.FOLDER, Kind.EXPRESSION, Kind.NETWORK, Kind.NETWORKS)
+
+
+class FromFiles:
+    """What a verb makes, if it should never be saved over the files that it came from."""
+
+    _inputs: tuple[Path, ...] = ()
+
+
+def _paths_in(value: Any, kind: Kind) -> Iterator[Path]:
+    if isinstance(value, FromFiles):
+        yield from value._inputs
+    elif is_path(value):
+        for path in {Path(name).absolute() for name in (value, os.path.expanduser(value))}:  # noqa: PTH111
+            yield from [path] if kind in (Kind.EXPRESSION, Kind.FOLDER) else parts_of_result(path)
+    elif kind in (Kind.EXPRESSION, Kind.NETWORKS) and isinstance(value, Mapping | list | tuple):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from _paths_in(each, Kind.FILE)
 
 
 class Saves(NamedTuple):
@@ -72,6 +95,17 @@ class Verb:
         in_order = sorted(options, key=lambda name: options[name].trailing)
         return {name: options[name] for name in (*self.leading, *in_order)}
 
+    def inputs(self, given: Mapping[str, Any]) -> tuple[Path, ...]:
+        """The files and folders that these arguments name, or were read from."""
+        kinds = {name: option.kind for name, option in self.options.items() if name != "checkpoint"}
+        kinds["self"] = Kind.NETWORK
+        return tuple(
+            path
+            for name, value in given.items()
+            if kinds.get(name) in _READ
+            for path in _paths_in(value, kinds[name])
+        )
+
     def call(self, given: Mapping[str, Any]) -> Any:
         """Check the values that the user gave, gather those of each group, and call the function."""
         values = {
@@ -82,7 +116,11 @@ class Verb:
             if is_group(group := parameter.annotation):
                 own = {item.name: values.pop(item.name) for item in fields(group) if item.name in values}
                 values[name] = group(**own, given=frozenset(own))
-        return self.function(**values)
+        with protecting(inputs := self.inputs(given)):
+            made = self.function(**values)
+        if isinstance(made, FromFiles):
+            made._inputs = inputs
+        return made
 
 
 VERBS: dict[str, Verb] = {}

@@ -2,9 +2,13 @@
 
 import atexit
 import gc
+import io
 import os
+import signal
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +16,13 @@ import click
 
 from localgrn.api.network import load
 from localgrn.api.verb import VERBS
-from localgrn.cli.commands import FORCE, VerbCommand, figure_option
+from localgrn.cli.commands import FORCE, INTERRUPTED_STATUS, VerbCommand, figure_option
 from localgrn.cli.options import PATH, in_galaxy, in_shell, parameter_of
 from localgrn.core.errors import DataWarning, InputError
 from localgrn.core.options import options_of
 from localgrn.core.spelling import spelling
 from localgrn.core.version import __version__
-from localgrn.io.files import refuse_to_replace_file
+from localgrn.io.files import check_file, protecting
 
 INPUT_ERROR_STATUS = 2
 
@@ -37,6 +41,11 @@ class _App(click.Group):
             except InputError as error:
                 click.echo(f"Error: {error}", err=True)
                 sys.exit(INPUT_ERROR_STATUS)
+            except MemoryError:
+                click.echo(
+                    "Error: The memory ran out. Ask for more, or use fewer genes or threads.", err=True
+                )
+                sys.exit(1)
 
 
 @click.group(cls=_App, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -58,11 +67,13 @@ def summary(result: Path, figure: Path | None, force: bool, **drawing: Any) -> N
     """Print what a run read and found."""
     if figure is None and drawing["genes"] is not None:
         raise click.UsageError("--genes chooses what --figure draws. Give both.")
+    if figure is not None:
+        with protecting(VERBS["Network.plot"].inputs({"network": result, **drawing})):
+            check_file(figure, force)
     network = load(result)
     if figure is not None:
         from localgrn.view.style import notice, save_figure
 
-        refuse_to_replace_file(figure, force)
         save_figure(
             network.plot(**drawing) if len(network.edges) else notice("No edge passed the cut."), figure
         )
@@ -74,8 +85,40 @@ for _verb in VERBS.values():
         (benchmark if _verb.command.startswith("benchmark ") else app).add_command(VerbCommand(_verb))
 
 
+def _print_any_text() -> None:
+    """Windows gives redirected output a code page, which lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+@contextmanager
+def _stopping_on_interrupt() -> Iterator[None]:
+    """Ctrl-C ends in one status, though click, or a library that is loading, makes another error of it."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    # A job in the background ignores the signal, and must go on doing so.
+    earlier = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, interrupt if earlier is signal.default_int_handler else earlier)
+    try:
+        yield
+    except BaseException as error:
+        if not interrupted or (isinstance(error, SystemExit) and not error.code):
+            raise
+        sys.exit(INTERRUPTED_STATUS)
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
 def main() -> None:
-    # A quarter of a short run would go on searching the libraries' own objects for garbage.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    app(prog_name="localgrn")
+    with _stopping_on_interrupt():
+        # A quarter of a short run would go on searching the libraries' own objects for garbage.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        _print_any_text()
+        app(prog_name="localgrn")

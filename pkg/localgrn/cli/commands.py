@@ -13,11 +13,11 @@ from localgrn.api.network import load
 from localgrn.api.verb import Verb
 from localgrn.cli.options import PATH, in_shell_help, is_argument, parameter_of
 from localgrn.cli.printing import show
-from localgrn.core.errors import DataWarning
+from localgrn.core.errors import DataWarning, InputError
 from localgrn.core.options import Kind, Option, options_of, sections_of
 from localgrn.core.settings import FIGURE_FORMATS
-from localgrn.io.files import refuse_to_replace_file
-from localgrn.io.result_folder import check_folder
+from localgrn.io.files import check_file, check_files, check_own_report, check_result_folder, protecting
+from localgrn.io.ownership import files_of
 
 CHECKPOINT_FOLDER = ".checkpoint"
 INTERRUPTED_STATUS = 130
@@ -80,12 +80,31 @@ def _run(verb: Verb, /, **values: Any) -> None:
     # Only what the user typed goes on, so that the verb's own defaults apply.
     source = click.get_current_context().get_parameter_source
     typed = {name: value for name, value in values.items() if source(name) is not ParameterSource.DEFAULT}
-    given = _arguments(verb, typed)
+    with protecting(verb.inputs(typed)):
+        _check_outputs(verb, typed)
+        _call_and_write(verb, typed)
+
+
+def _check_outputs(verb: Verb, typed: dict[str, Any]) -> None:
+    """Learn before any work whether its outcome could be saved."""
     output, figure, force = typed.get("output") if verb.saves else None, typed.get("figure"), "force" in typed
     if figure:
-        refuse_to_replace_file(figure, force)
-    if output and verb.saves and not verb.saves.folder:
-        refuse_to_replace_file(output, force)
+        check_file(figure, force)
+    if not (output and verb.saves):
+        return
+    if figure and figure.resolve() == output.resolve():
+        raise InputError(f"The table and the figure would both be {output}. Give them different names.")
+    if not verb.saves.folder:
+        check_file(output, force)
+    elif verb.name == "cut" or "checkpoint" in verb.options:
+        check_result_folder(output, force)
+    else:
+        check_files(output, files_of(verb.name, typed.get("figure_format", "png")), force)
+
+
+def _call_and_write(verb: Verb, typed: dict[str, Any]) -> None:
+    given = _arguments(verb, typed)
+    output, figure, force = typed.get("output") if verb.saves else None, typed.get("figure"), "force" in typed
     if output and "checkpoint" in verb.options:
         _infer(verb, given, output, force)
         return
@@ -101,9 +120,11 @@ def _run(verb: Verb, /, **values: Any) -> None:
     if output and verb.saves and verb.saves.folder:
         result.save(output, force=force, **figure_format)
     elif output:
-        from localgrn.io.export.text import write_table
+        from localgrn.io.export.text import separator_for, write_table
 
-        write_table(result if hasattr(result, "columns") else result.table, output)
+        write_table(
+            result if hasattr(result, "columns") else result.table, output, separator=separator_for(output)
+        )
     show(verb, result)
     if written := output or next(
         (given[name] for name in given if name != "self" and verb.options[name].kind is Kind.OUTPUT), None
@@ -125,14 +146,14 @@ def _arguments(verb: Verb, typed: dict[str, Any]) -> dict[str, Any]:
         elif option.kind is Kind.OUTPUT and name not in given:
             result = typed["network"]
             given[name] = (result if result.is_dir() else result.parent) / verb.default_output
+            check_own_report(given[name])
     return given
 
 
 def _infer(verb: Verb, given: dict[str, Any], output: Path, force: bool) -> None:
-    """A long run learns first whether it could be saved, and keeps its finished blocks in the output's folder."""
+    """A long run keeps its finished blocks in the output's folder."""
     from localgrn.engine.checkpoint import discard
 
-    check_folder(output, force)
     try:
         with warnings.catch_warnings():
             if given.get("progress", True):  # The summary has them.

@@ -6,7 +6,7 @@ The network has no loops, so one pass from the top layer down gives the exact st
 
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,8 @@ import pandas as pd
 from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
-from localgrn.io.files import refuse_to_replace, whole_file
+from localgrn.io.files import Writers, write_files
 
-FILES = ("expression.tsv", "samples.tsv", "regulators.txt", "truth.tsv")
 MOST_VALUES = 500_000_000
 LAYERS = 3
 KNOCKED_OUT = -5.0  # in standard deviations of the unperturbed gene
@@ -74,16 +73,15 @@ class Simulation:
         >>> import localgrn as lg
         >>> lg.simulate(30, 100).save("simulation")
         """
-        paths = [Path(folder) / name for name in FILES]
-        refuse_to_replace(folder, FILES, force)
-        with whole_file(paths[0]) as path:
-            self.expression.T.to_csv(path, sep="\t", index_label="gene", lineterminator="\n")
-        with whole_file(paths[1]) as path:
-            self.samples.to_csv(path, sep="\t", lineterminator="\n")
-        with whole_file(paths[2]) as path:
-            path.write_text("".join(f"{gene}\n" for gene in self.regulators), encoding="utf-8")
-        with whole_file(paths[3]) as path:
-            self.truth.to_csv(path, sep="\t", index=False, lineterminator="\n")
+        text: dict[str, Any] = {"sep": "\t", "lineterminator": "\n"}
+        regulators = "".join(f"{gene}\n" for gene in self.regulators)
+        writers: Writers = {
+            "expression.tsv": lambda path: self.expression.T.to_csv(path, index_label="gene", **text),
+            "samples.tsv": lambda path: self.samples.to_csv(path, **text),
+            "regulators.txt": lambda path: path.write_text(regulators, encoding="utf-8"),
+            "truth.tsv": lambda path: self.truth.to_csv(path, index=False, **text),
+        }
+        write_files(folder, writers, force)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ and the version, so runs that share a folder can at worst write the same file tw
 
 import re
 import time
-import zipfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Splits
 from localgrn.engine.job import Work
+from localgrn.io.archives import DAMAGE, checked_archive
 from localgrn.io.files import whole_file
 from localgrn.methods.base import Bins, Scores
 
@@ -64,11 +64,11 @@ class Checkpoint:
             return None
         tables: dict[str, dict[str, Array]] = {}
         try:
-            with self._path(work.name, start, stop).open("rb") as file, np.load(file) as saved:
+            with checked_archive(self._path(work.name, start, stop)) as saved:
                 for name in saved["names"]:  # The zip format checks each member's CRC, but not its own index.
                     part, column = name.split(".")
                     tables.setdefault(part, {})[column] = saved[name]
-        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+        except (OSError, *DAMAGE):
             return None
         types: dict[str, Any] = {
             "pairs": Pairs,

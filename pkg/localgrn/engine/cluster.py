@@ -3,10 +3,10 @@
 import pickle
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from localgrn.core.arrays import Ints
 from localgrn.core.errors import InputError
@@ -24,6 +24,7 @@ except ImportError as error:
 
 TASK_SECONDS = 1.0
 CONNECT_SECONDS = 10
+LOOK_EVERY, REMIND_EVERY = 2.0, 300.0
 _SAME_EVERYWHERE = f"Install localgrn {__version__} on the scheduler and on every worker."
 
 
@@ -56,9 +57,28 @@ def _do(token: str, name: str, start: int, stop: int, floors: Ints) -> Scores:
     return scores
 
 
+class _Watched(NamedTuple):
+    """A block under way, which calls `look` now and then while it is awaited."""
+
+    future: Any
+    look: Callable[[], None]
+
+    def result(self) -> Any:
+        while not self.future.done():
+            try:
+                return self.future.result(timeout=LOOK_EVERY)
+            except TimeoutError:
+                self.look()
+        return self.future.result()
+
+    def cancel(self) -> None:
+        self.future.cancel()
+
+
 class Cluster:
-    def __init__(self, client: Any, token: str) -> None:
-        self._client, self._token = client, token
+    def __init__(self, client: Any, token: str, progress: Progress) -> None:
+        self._client, self._token, self._progress = client, token, progress
+        self._reminded = -float("inf")
         self._cores, self._counted = 0, -float("inf")
 
     def cores(self) -> int:
@@ -66,14 +86,25 @@ class Cluster:
             self._cores, self._counted = sum(self._client.nthreads().values()), time.monotonic()
         return max(self._cores, 1)
 
+    def look_for_workers(self) -> None:
+        if self._client.nthreads():
+            self._reminded = -float("inf")
+        elif time.monotonic() - self._reminded > REMIND_EVERY:
+            self._reminded = time.monotonic()
+            self._progress.say(
+                f"The cluster at {self._client.scheduler.address} has no workers. Waiting for one to join; "
+                "start one with `dask worker`, or stop with Ctrl-C."
+            )
+
     def map(self, work: Work, start: int, stop: int, floors: Ints) -> Iterator[tuple[Scores, int]]:
         # Long tasks hide the scheduler's cost, but every core needs several.
         step = max(1, min(round(TASK_SECONDS / work.unit_seconds), (stop - start) // (8 * self.cores())))
 
         def submit(units: slice) -> Any:
-            return self._client.submit(
+            future = self._client.submit(
                 _do, self._token, work.name, units.start, units.stop, floors.copy(), pure=False
             )
+            return _Watched(future, self.look_for_workers)
 
         try:
             results = in_order(submit, spans(start, stop, step), lambda: 4 * self.cores())
@@ -111,9 +142,9 @@ def cluster(client: Any, works: list[Work], progress: Progress) -> Iterator[Clus
         token = f"localgrn-{uuid.uuid4().hex}"
         client.register_plugin(_Payload({work.name: work for work in works}), name=token)
         try:
-            if not client.nthreads():
-                progress.say("The cluster has no workers yet. Waiting for them.")
-            yield Cluster(client, token)
+            joined = Cluster(client, token, progress)
+            joined.look_for_workers()
+            yield joined
         finally:
             with suppress(OSError, distributed.client.ClosedClientError):
                 client.unregister_worker_plugin(token)

@@ -27,7 +27,7 @@ def is_gaf(path: PathLike) -> bool:
 
 
 def read_gaf(path: PathLike) -> Annotations:
-    found = Annotations({}, {})
+    found, seen = Annotations({}, {}), set()
     for part in read_columns(path, "GAF"):
         lines = part[list(_COLUMNS)].rename(columns=_COLUMNS)
         for number, database, own_id, symbol, qualifier, term, synonyms, taxon in lines.itertuples():
@@ -39,10 +39,16 @@ def read_gaf(path: PathLike) -> Annotations:
                     "Check that the file is whole and separated by tabs."
                 )
             if (product := f"{database}:{own_id}") not in found.names:
-                found.names[product], found.terms[product] = (
-                    Names([own_id, product], [symbol], synonyms.split("|")),
-                    set(),
-                )
+                found.names[product], found.terms[product] = Names([own_id, product], [], []), set()
+            if (
+                product,
+                symbol,
+                synonyms,
+            ) not in seen:  # Rows from different sources name a product differently.
+                seen.add((product, symbol, synonyms))
+                known = found.names[product]
+                known.symbols[:] = dict.fromkeys([*known.symbols, symbol])
+                known.synonyms[:] = dict.fromkeys([*known.synonyms, *filter(None, synonyms.split("|"))])
             if "NOT" not in qualifier.upper().split("|"):
                 found.terms[product].add(term)
     return found

@@ -56,42 +56,39 @@ def _feature_lines(path: PathLike) -> Iterator[pd.DataFrame]:
             return
 
 
+def _span(parts: list[tuple[int, int]], circle: int | None) -> tuple[int, int]:
+    """The shortest stretch that holds a feature's parts. Across a circle's origin, its end is past the length."""
+    parts = sorted(parts)
+    spans = [(parts[0][0], max(end for _, end in parts))]
+    if circle is not None:
+        spans += [(parts[i][0], circle + max(end for _, end in parts[:i])) for i in range(1, len(parts))]
+    return min(spans, key=lambda span: span[1] - span[0])
+
+
 def read_features(path: PathLike) -> Features:
     """Read the genes: features such as gene or ncRNA_gene, and CDS that belong to none, as Prokka writes."""
-    places: dict[tuple[str, str, str], Locus] = {}
+    parts: dict[tuple[str, str, str], list[tuple[int, int]]] = {}
     names: dict[tuple[str, str, str], Names] = {}
-    circular: set[str] = set()
+    circles: dict[str, int] = {}
     for lines in _feature_lines(path):
-        circular.update(
-            map(unquote, lines.contig[lines.attributes.str.contains("Is_circular=true", regex=False)])
-        )
+        regions = lines[lines.attributes.str.contains("Is_circular=true", regex=False)]
+        for contig, end in zip(map(unquote, regions.contig), regions.end, strict=True):
+            circles[contig] = max(int(end), circles.get(contig, 0))
         orphans = (lines.kind == "CDS") & ~lines.attributes.str.contains("Parent=", regex=False)
         genes = lines[lines.strand.isin(["+", "-"]) & (lines.kind.str.endswith("gene") | orphans)]
         for number, contig, _, start, end, strand, text in genes.itertuples():
             attributes = dict(pair.strip().split("=", 1) for pair in text.split(";") if "=" in pair)
-            key, start, end = (
-                (unquote(contig), strand, attributes.get("ID", f"line {number}")),
-                int(start),
-                int(end),
-            )
-            if key in places:  # a feature in several parts
-                start, end = min(start, places[key].start), max(end, places[key].end)
-            places[key] = Locus(key[0], start, end, strand)
-            names[key] = Names(
-                *(
-                    [
-                        unquote(name)
-                        for tag in tags
-                        if tag in attributes
-                        for name in attributes[tag].split(",")
-                    ]
-                    for tags in NAME_KEYS
-                )
-            )
+            key = unquote(contig), strand, attributes.get("ID", f"line {number}")
+            parts.setdefault(key, []).append((int(start), int(end)))
+            for known, tags in zip(names.setdefault(key, Names([], [], [])), NAME_KEYS, strict=True):
+                known += [
+                    unquote(name) for tag in tags if tag in attributes for name in attributes[tag].split(",")
+                ]
     by_locus: dict[Locus, Names] = {}
     for key, kinds in names.items():
-        for merged, more in zip(by_locus.setdefault(places[key], Names([], [], [])), kinds, strict=True):
+        locus = Locus(key[0], *_span(parts[key], circles.get(key[0])), key[1])
+        for merged, more in zip(by_locus.setdefault(locus, Names([], [], [])), kinds, strict=True):
             merged += more
     if not any(any(kinds) for kinds in by_locus.values()):
         raise InputError(f"{path} has no gene with a strand and an ID=... attribute. Give GFF3, not GTF.")
-    return Features(by_locus, circular)
+    return Features(by_locus, set(circles))

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
+from localgrn.io.archives import DAMAGE, checked_archive
 
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
@@ -73,8 +75,9 @@ def is_result(path: Path) -> bool:
     """Go by content, since Galaxy's files have no telling names."""
     if not path.is_file() or not zipfile.is_zipfile(path):
         return path.is_dir() or (path.suffix == ".npz" and path.is_file())
-    with zipfile.ZipFile(path) as archive:
+    with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
         return any(name.endswith(".npy") for name in archive.namelist())
+    return True  # Loading it says that it is damaged.
 
 
 def _sheet_as_lists(sheet: pd.DataFrame) -> dict[str, Any]:
@@ -103,7 +106,7 @@ def _sheet_from_lists(stored: dict[str, Any], samples: list[str]) -> pd.DataFram
 def read_network(source: PathLike, record_of: RecordFinder) -> tuple[Result, Cut]:
     path = Path(source) / NETWORK_FILE if Path(source).is_dir() else Path(source)
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+        with checked_archive(path) as stored:
             header = json.loads(stored["header"].tobytes())
             if header["format_version"] <= FORMAT_VERSION:
                 return _from_stored(header, {name: stored[name] for name in stored.files}, record_of)
@@ -111,7 +114,7 @@ def read_network(source: PathLike, record_of: RecordFinder) -> tuple[Result, Cut
         raise InputError(
             f"Cannot read {path}: {error.strerror or error}. Give a result's folder, or its {NETWORK_FILE}."
         ) from error
-    except (ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
+    except DAMAGE as error:
         raise InputError(
             f"{path} is not a localgrn result, or is damaged. Give a result's folder, or its {NETWORK_FILE}."
         ) from error

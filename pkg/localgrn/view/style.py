@@ -1,6 +1,8 @@
 """The look of every figure, and saving one. Figures are made without pyplot, so no global state changes."""
 
+import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,8 @@ from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.core.settings import FIGURE_FORMATS
 from localgrn.io.export.text import write_table
-from localgrn.io.files import refuse_to_replace, whole_file
+from localgrn.io.files import whole_file, write_files
+from localgrn.view.fonts import add_fallback_fonts, warn_of, without_glyph_warnings
 from localgrn.view.palette import COLOURS as COLOURS
 from localgrn.view.palette import GREY as GREY
 
@@ -22,10 +25,22 @@ MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*", "<")
 DASHES = ("-", "--", ":", "-.")
 SEQUENTIAL = "viridis"
 DOTS_PER_INCH = 150
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class NotebookFigure(Figure):
-    """A figure that Jupyter shows even though pyplot was never loaded."""
+    """A figure that Jupyter shows even though pyplot was never loaded, and whose texts get fonts that have them."""
+
+    def draw(self, renderer: Any) -> None:
+        add_fallback_fonts(self)
+        with without_glyph_warnings():
+            super().draw(renderer)
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        if missing := add_fallback_fonts(self):
+            warn_of(missing)
+        with without_glyph_warnings():
+            super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
         self.savefig(image := BytesIO(), format="png", dpi=100)
@@ -56,15 +71,20 @@ def line_style(number: int) -> dict[str, Any]:
 
 
 def plain(text: object) -> str:
-    """Keep a user's text from being read as a formula."""
-    return str(text).replace("$", r"\$")
+    """Keep a user's text from being read as a formula, and its control characters from breaking an SVG."""
+    return _UNPRINTABLE.sub("\ufffd", str(text)).replace("$", r"\$")
+
+
+def figure_format_of(path: PathLike, format: str | None = None) -> str:
+    format = (format or Path(path).suffix.removeprefix(".")).lower()
+    if format not in FIGURE_FORMATS:
+        raise InputError(f"Cannot tell which kind of figure {path} should be. End it in .png, .svg or .pdf.")
+    return format
 
 
 def save_figure(figure: Figure, path: PathLike, format: str | None = None) -> None:
     """Write a PNG, SVG or PDF, by default as the file's ending says. The same figure gives the same bytes."""
-    format = (format or Path(path).suffix.removeprefix(".")).lower()
-    if format not in FIGURE_FORMATS:
-        raise InputError(f"Cannot tell which kind of figure {path} should be. End it in .png, .svg or .pdf.")
+    format = figure_format_of(path, format)
     undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[format]
     editable_text = matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "0"})
     with editable_text, whole_file(path) as scratch:
@@ -75,7 +95,6 @@ def save_with_figure(
     folder: PathLike, tables: Mapping[str, pd.DataFrame], figure: str, draw: Callable[[], Figure], force: bool
 ) -> None:
     """Write tables and one figure, each under its file name."""
-    refuse_to_replace(folder, [*tables, figure], force)
-    save_figure(draw(), Path(folder) / figure)
-    for name, table in tables.items():
-        write_table(table, Path(folder) / name)
+    writers = {name: partial(write_table, table) for name, table in tables.items()}
+    format = figure_format_of(Path(folder, figure))
+    write_files(folder, {figure: lambda path: save_figure(draw(), path, format), **writers}, force)

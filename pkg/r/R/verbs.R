@@ -52,9 +52,10 @@ assign_samples <- function(network, first, second, new_samples, samples = NULL) 
 #' @param samples A sample sheet. By default, the one that the run was given. Give a path, or a data frame
 #'   with the samples as row names or in a column.
 #' @param fdr The false discovery rate over all edges and values.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @references Benjamini and Hochberg (1995), Journal of the Royal Statistical Society B 57:289-300.
 #' @export
-edge_conditions <- function(network, samples = NULL, fdr = 0.05) {
+edge_conditions <- function(network, samples = NULL, fdr = 0.05, threads = NULL) {
   network <- as_network(network)
   call_verb("conditions", supplied("network"), on = network)
 }
@@ -79,11 +80,12 @@ edge_conditions <- function(network, samples = NULL, fdr = 0.05) {
 #' @param pattern Keep the edges with one of these patterns. One of `"global"`, `"local"`, `"reversing"`,
 #'   `"between"`, `"unclear"`.
 #' @param sign 1 keeps the positive edges, -1 the negative ones, and 0 both.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @param ... Must be empty.
 #' @export
 cut.localgrn_network <- function(x, fdr = NULL, per_gene = NULL, min_score = NULL, truth = NULL,
                                  precision = NULL, recall = NULL, direct = NULL, top = NULL, genes = NULL,
-                                 pattern = NULL, sign = NULL, ...) {
+                                 pattern = NULL, sign = NULL, threads = NULL, ...) {
   refuse_dots(...)
   call_verb("cut", supplied("x"), on = x)
 }
@@ -99,9 +101,11 @@ cut.localgrn_network <- function(x, fdr = NULL, per_gene = NULL, min_score = NUL
 #'   with the samples as row names or in a column.
 #' @param fdr List the conditions up to this q-value.
 #' @param colour_by A column of the sample sheet to colour the scatter by. By default, the contexts.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @references Zhang et al. (2012), PLoS ONE 7(7):e40918.
 #' @export
-explain <- function(network, first, second, samples = NULL, fdr = 0.05, colour_by = NULL) {
+explain <- function(network, first, second, samples = NULL, fdr = 0.05, colour_by = NULL,
+                    threads = NULL) {
   network <- as_network(network)
   call_verb("explain", supplied("network"), on = network)
 }
@@ -127,9 +131,10 @@ export_network <- function(network, path, format = NULL, force = FALSE) {
 #' Describe each group of samples that is the context of some edges.
 #'
 #' @param network The network. The path of a saved one will do.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @return A row for each, with its edges, the conditions and genes that mark it, and its samples.
 #' @export
-sample_groupings <- function(network) {
+sample_groupings <- function(network, threads = NULL) {
   network <- as_network(network)
   call_verb("groupings", supplied("network"), on = network)
 }
@@ -159,9 +164,10 @@ plot.localgrn_network <- function(x, most_genes = 200, most_edges = 600, genes =
 #' @param samples A sample sheet. By default, the one that the run was given. Give a path, or a data frame
 #'   with the samples as row names or in a column.
 #' @param force Replace earlier output.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @return The path, invisibly.
 #' @export
-write_report <- function(network, path, samples = NULL, force = FALSE) {
+write_report <- function(network, path, samples = NULL, force = FALSE, threads = NULL) {
   network <- as_network(network)
   call_verb("report", supplied("network"), on = network)
 }
@@ -171,10 +177,11 @@ write_report <- function(network, path, samples = NULL, force = FALSE) {
 #' Rank the regulators of a rewiring result by how much of their regulon changes.
 #'
 #' @param network The network. The path of a saved one will do.
+#' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @return Each one's rewired edges, by kind and as a share of the genes that it is related to in any
 #'   group.
 #' @export
-rewired_regulators <- function(network) {
+rewired_regulators <- function(network, threads = NULL) {
   network <- as_network(network)
   call_verb("rewired_regulators", supplied("network"), on = network)
 }

@@ -17,6 +17,7 @@
   genes = NULL,
   pattern = NULL,
   sign = NULL,
+  threads = NULL,
   ...
 )
 }
@@ -48,6 +49,8 @@ list. Numbers are ids too, never row positions.}
 \code{"between"}, \code{"unclear"}.}
 
 \item{sign}{1 keeps the positive edges, -1 the negative ones, and 0 both.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 
 \item{...}{Must be empty.}
 }

@@ -4,7 +4,7 @@
 \alias{edge_conditions}
 \title{List the edges that hold under each value in the sample sheet, and differ from the other samples}
 \usage{
-edge_conditions(network, samples = NULL, fdr = 0.05)
+edge_conditions(network, samples = NULL, fdr = 0.05, threads = NULL)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
@@ -13,6 +13,8 @@ edge_conditions(network, samples = NULL, fdr = 0.05)
 with the samples as row names or in a column.}
 
 \item{fdr}{The false discovery rate over all edges and values.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 A data frame with a row for each value and edge.

@@ -4,7 +4,15 @@
 \alias{explain}
 \title{Say in which samples two genes are related, whether or not they have an edge}
 \usage{
-explain(network, first, second, samples = NULL, fdr = 0.05, colour_by = NULL)
+explain(
+  network,
+  first,
+  second,
+  samples = NULL,
+  fdr = 0.05,
+  colour_by = NULL,
+  threads = NULL
+)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
@@ -19,6 +27,8 @@ with the samples as row names or in a column.}
 \item{fdr}{List the conditions up to this q-value.}
 
 \item{colour_by}{A column of the sample sheet to colour the scatter by. By default, the contexts.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 A list with the pair's \code{pattern}, \code{context}, \code{context_q_value}, \code{score} and \code{q_value};

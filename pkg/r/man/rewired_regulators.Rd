@@ -4,10 +4,12 @@
 \alias{rewired_regulators}
 \title{Rank the regulators of a rewiring result by how much of their regulon changes}
 \usage{
-rewired_regulators(network)
+rewired_regulators(network, threads = NULL)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 Each one's rewired edges, by kind and as a share of the genes that it is related to in any

@@ -4,10 +4,12 @@
 \alias{sample_groupings}
 \title{Describe each group of samples that is the context of some edges}
 \usage{
-sample_groupings(network)
+sample_groupings(network, threads = NULL)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 A row for each, with its edges, the conditions and genes that mark it, and its samples.

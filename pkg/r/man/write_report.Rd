@@ -4,7 +4,7 @@
 \alias{write_report}
 \title{Write a network's report again, for example with a new sample sheet}
 \usage{
-write_report(network, path, samples = NULL, force = FALSE)
+write_report(network, path, samples = NULL, force = FALSE, threads = NULL)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
@@ -15,6 +15,8 @@ write_report(network, path, samples = NULL, force = FALSE)
 with the samples as row names or in a column.}
 
 \item{force}{Replace earlier output.}
+
+\item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 The path, invisibly.

@@ -24,13 +24,13 @@ _KINDS = (
 
 
 def conditions_of(
-    result: Result, divisions: Divisions, family: Ints, wanted: Ints, fdr: float
+    result: Result, divisions: Divisions, family: Ints, wanted: Ints, fdr: float, n_threads: int | None
 ) -> pd.DataFrame:
     """The `family` of rows is tested just as for its patterns, so no edge listed here is called global there."""
     statements = divisions.candidates.statements
     if not statements or not len(family):
         return empty_table(_KINDS)
-    with threads(None) as pool:
+    with threads(n_threads) as pool:
         sources, targets = result.pairs.source[family], result.pairs.target[family]
         search = ContextSearch(divisions, np.concatenate([sources, targets]))
         tests = Family(search, sources, targets, True, pool)

@@ -5,7 +5,6 @@ An undirected edge appears once.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,8 @@ from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.io.export.formats import FORMATS, SUFFIXES
 from localgrn.io.export.graphs import interactions, write_cx2, write_graphml
-from localgrn.io.export.text import as_texts, joined, slices, write_table, write_texts
-from localgrn.io.files import whole_file
+from localgrn.io.export.text import as_texts, joined, separator_for, slices, write_table, write_texts
+from localgrn.io.files import ending_of, whole_stream
 
 MOST_MATRIX_CELLS = 500_000_000
 
@@ -36,10 +35,9 @@ def write_export(
 
     `genes` are all the genes that were scored. `about` describes the run in GraphML and CX2.
     """
-    suffix = Path(path).suffix.lower()
-    if (format := format or SUFFIXES.get(suffix)) is None:
+    if (format := format or SUFFIXES.get(ending_of(path))) is None:
         raise InputError(f"The name {path} gives no format. Set `format=` to one of: {', '.join(FORMATS)}.")
-    separator = "," if suffix == ".csv" else "\t"
+    separator = separator_for(path)
     if format in ("graphml", "cx2"):
         write = write_graphml if format == "graphml" else write_cx2
         facts = {name: str(value) for name, value in (about or {}).items()}
@@ -153,7 +151,7 @@ def _refuse_breaks(edges: pd.DataFrame, format: str) -> None:
 
 def _write_sif(edges: pd.DataFrame, path: PathLike, directed: bool) -> None:
     _refuse_breaks(edges, "SIF")
-    with whole_file(path) as scratch, scratch.open("wb") as stream:
+    with whole_stream(path) as stream:
         for part in slices(edges):
             kinds = as_texts(pd.Series(interactions(part, directed)))
             write_texts(
@@ -164,6 +162,7 @@ def _write_sif(edges: pd.DataFrame, path: PathLike, directed: bool) -> None:
 def _write_gmt(arrows: pd.DataFrame, path: PathLike, directed: bool) -> None:
     _refuse_breaks(arrows, "GMT")
     role = "targets" if directed else "partners"
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
+    with whole_stream(path) as stream:
         for source, targets in arrows.groupby("source", sort=True, observed=True)["target"]:
-            stream.write("\t".join([str(source), f"{role} of {source!s}", *targets.tolist()]) + "\n")
+            line = "\t".join([str(source), f"{role} of {source!s}", *targets.tolist()])
+            stream.write(f"{line}\n".encode())

@@ -20,5 +20,6 @@ SUFFIXES = {
     ".gmt": "gmt",
     ".xlsx": "xlsx",
     ".tsv": "tsv",
+    ".csv": "tsv",
 }
 """The file endings that name a format."""

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.io.export.text import Texts, as_texts, is_number, joined, slices, write_texts
-from localgrn.io.files import whole_file
+from localgrn.io.files import whole_stream
 
 _XML_ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
@@ -66,7 +66,7 @@ def write_graphml(
         for i, (name, column) in enumerate(frame.items())
     ]
     head.append(f'<graph edgedefault="{"directed" if directed else "undirected"}">\n')
-    with whole_file(path) as scratch, scratch.open("wb") as stream:
+    with whole_stream(path) as stream:
         stream.write("\n".join(head).encode())
         for data in _xml_data(graph, "g"):
             write_texts(stream, joined(data, "\n"))
@@ -142,7 +142,7 @@ def write_cx2(
         {"metaData": [{"name": name, "elementCount": count} for name, count in counts.items()]},
         *({name: aspect} for name, aspect in small.items()),
     ]
-    with whole_file(path) as scratch, scratch.open("wb") as stream:
+    with whole_stream(path) as stream:
         stream.write(json.dumps(head).removesuffix("]").encode())
         for name, (frame, links) in large.items():
             stream.write(f',\n{{"{name}":['.encode())

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from localgrn.core.options import PathLike
 from localgrn.core.table import spans
-from localgrn.io.files import whole_file
+from localgrn.io.files import ending_of, whole_stream
 
 Texts = Any
 """An Arrow array of strings, or one str that stands for every row."""
@@ -63,9 +63,13 @@ def _lines(cells: Sequence[Texts], separator: str) -> Texts:
     return joined(pc.binary_join_element_wise(*cells, separator, null_handling="replace"), "\n")
 
 
+def separator_for(path: PathLike) -> str:
+    return "," if ending_of(path) == ".csv" else "\t"
+
+
 def write_table(frame: pd.DataFrame, path: PathLike, *, separator: str = "\t", header: bool = True) -> None:
     """Write a frame without its index, as UTF-8. Gaps are empty; cells are quoted only where they must be."""
-    with whole_file(path) as scratch, scratch.open("wb") as stream:
+    with whole_stream(path) as stream:
         if header:
             names = _quoted(pa.array([str(name) for name in frame.columns], pa.string()), separator)
             stream.write((separator.join(names.to_pylist()) + "\n").encode())

@@ -1,6 +1,8 @@
 """The edge table as a workbook, in which no id can turn into a date, a number or a formula."""
 
 import math
+from io import BytesIO
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 import xlsxwriter
@@ -8,7 +10,7 @@ import xlsxwriter
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.io.export.text import is_number
-from localgrn.io.files import whole_file
+from localgrn.io.files import whole_stream
 
 MOST_ROWS = 1_048_575
 
@@ -19,11 +21,17 @@ def write_workbook(edges: pd.DataFrame, path: PathLike) -> None:
             f"A worksheet holds {MOST_ROWS:,} edges and this network has {len(edges):,}. "
             "Cut the network first, or export as tsv."
         )
-    with (
-        whole_file(path) as scratch,
-        scratch.open("wb") as stream,
-        xlsxwriter.Workbook(stream, {"constant_memory": True}) as book,
-    ):
+    with whole_stream(path) as stream, TemporaryDirectory() as folder:
+        # In memory, since the library leaves a half-written archive open when the disk is full.
+        try:
+            _fill(content := BytesIO(), edges, folder)
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        stream.write(content.getbuffer())
+
+
+def _fill(content: BytesIO, edges: pd.DataFrame, folder: str) -> None:
+    with xlsxwriter.Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book:
         sheet = book.add_worksheet("edges")
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
         numeric = [is_number(column) for _, column in edges.items()]

@@ -71,9 +71,21 @@ score_genenet <- function(x, regulators, probability) {
   )
 }
 
+# With no more samples than genes, simone's solver minimises b'Sb/2 + s'b where the regression has -s'b. That inverts
+# every edge, and spoils the BIC. This is simone with the solver given -s; the loaded package is not changed.
+simone_with_true_signs <- function() {
+  package <- asNamespace("simone")
+  mended <- new.env(parent = package)
+  for (name in c("simone", "InferStructure", "InferEdges", "neighborhood.selection")) {
+    mended[[name]] <- `environment<-`(package[[name]], mended)
+  }
+  mended$LassoConstraint <- function(gram, covariances, ...) package$LassoConstraint(gram, -covariances, ...)
+  mended$simone
+}
+
 score_simone <- function(x, regulators, criterion, n_penalties, clustering) {
   control <- simone::setOptions(verbose = FALSE, n.penalties = n_penalties)
-  path <- simone::simone(x, clustering = clustering, control = control)
+  path <- simone_with_true_signs()(x, clustering = clustering, control = control)
   pairs <- candidate_pairs(ncol(x), regulators, directed = FALSE)
   score <- signs <- numeric(nrow(pairs))
   for (step in order(path$penalties)) {
