@@ -78,7 +78,7 @@ def test_simone_gives_planted_signs_and_edges_on_both_sides_of_its_change_of_sol
         x[target] = 0.3 * x[target] + sign * x[source]
     found = run("simone", x, n_penalties=30)
     assert found.sign.iloc[:4].to_dict() == planted
-    assert found.passed.iloc[:4].all() and found.passed.sum() < 40
+    assert found.passed.iloc[:4].all() and not found.passed[found.score == 0].any()
 
 
 def test_mclust_gives_the_recorded_result(needs, shared, dream):

@@ -194,7 +194,7 @@ def test_any_small_network_has_a_page_without_stray_numbers(method, n_samples, n
 
 def test_the_page_loads_no_plotting_or_statistics_library(network, tmp_path):
     network.save(tmp_path)
-    code = "import sys, localgrn; localgrn.load(sys.argv[1]).save(sys.argv[1], True); print(*sys.modules)"
+    code = "import sys, localgrn; localgrn.load(sys.argv[1]).save(sys.argv[1] + '/new'); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code, tmp_path], capture_output=True, text=True, check=True
     )

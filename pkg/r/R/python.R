@@ -190,8 +190,10 @@ new_result <- function(class, fields, verb, arguments, on) {
 
 revive <- function(x) {
   if (inherits(x, "localgrn_network")) {
-    if (!identical(session$last$stored, x$stored)) {
-      session$last <- list(stored = x$stored, twin = call_bridge("restore", stored = x$stored, live = TRUE))
+    state <- list(x$stored, x$origin)
+    if (!identical(session$last$state, state)) {
+      twin <- call_bridge("restore", stored = x$stored, origin = x$origin, live = TRUE)
+      session$last <- list(state = state, twin = twin)
     }
     return(session$last$twin)
   }

@@ -105,10 +105,14 @@ def predict(model: Any, values: Any, arguments: Any) -> Any:
     return packed_series(model.predict(values, **(arguments or {})))
 
 
-def restore(stored: bytearray) -> Any:
+def restore(stored: bytearray, origin: str | None = None) -> Any:
+    """`origin` has what a network knows besides its file's content."""
     with TemporaryDirectory() as folder:
         Path(folder, NETWORK_FILE).write_bytes(stored)
-        return load(folder)
+        network = load(folder)
+    known = json.loads(origin or "{}")
+    network._inputs, network._threads = tuple(map(Path, known.get("inputs", ()))), known.get("threads")
+    return network
 
 
 def draw(result: Any, arguments: Any, width: float, height: float) -> bytearray:

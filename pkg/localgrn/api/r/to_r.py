@@ -1,5 +1,6 @@
 """Packs results for R/convert.R to unpack."""
 
+import json
 from dataclasses import asdict, fields, is_dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,6 +71,7 @@ def _network(network: Network) -> dict[str, Any]:
         "dropped": packed_series(pd.Series(dropped, dtype=object)),
         "info": _as_double(info),
         "stored": stored,
+        "origin": json.dumps({"inputs": list(map(str, network._inputs)), "threads": network._threads}),
     }
 
 

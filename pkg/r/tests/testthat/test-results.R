@@ -110,6 +110,15 @@ test_that("promoters are the bases before each target", {
   expect_contains(readLines(Sys.glob(file.path(folder, "*.fasta"))), found$table$sequence)
 })
 
+test_that("even force does not replace the result that a network came from", {
+  save_network(net, folder <- withr::local_tempfile())
+  loaded <- load_network(folder)
+  expect_input_error(save_network(cut(loaded, top = 1), folder, force = TRUE), "an input is never replaced")
+  expect_input_error(export_network(net, file.path(folder, "edges.tsv"), force = TRUE), "saved result")
+  save_network(cut(net, top = 1), folder, force = TRUE)
+  expect_identical(nrow(load_network(folder)$edges), 1L)
+})
+
 test_that("files are replaced only by force", {
   path <- withr::local_tempfile(fileext = ".sif")
   export_network(net, path)
