@@ -5,11 +5,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from common import ONE_CORE, header, row, run_parts
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import localgrn as lg
+from common import ONE_CORE, header, row, run_parts
 
 warnings.simplefilter("ignore")
 KNOCKOUTS = {
@@ -60,7 +60,9 @@ def scores(x, regulons, centred=True):
     x = (x - x.mean() if centred else x).rename(index=str)
     for name in ("ulm", "mlm"):
         try:
-            found = getattr(decoupler.mt, name)(x[x.any(axis=1)], for_decoupler(regulons), tmin=1, empty=False)[0]
+            found = getattr(decoupler.mt, name)(
+                x[x.any(axis=1)], for_decoupler(regulons), tmin=1, empty=False
+            )[0]
         except (np.linalg.LinAlgError, AssertionError):  # MLM refuses regulons that others add up to.
             continue
         yield name.upper(), found.reindex(x.index)

@@ -185,6 +185,16 @@ The *regulators* are gene ids, one on each line. The *sample sheet* has a header
     s1      control    b1
     s2      heat       b1
     ]]></token>
+    <token name="@HELP_REGULONS@"><![CDATA[
+**Input**
+
+A table of expression values, as for *Infer a network*. The *regulons* are the *network* output of a localgrn tool, a
+GMT file, or an edge list with an optional sign and weight. A regulator need not be a measured gene. ::
+
+    regulator  target  sign
+    lexA       recA    -1
+    crp        malT    1
+    ]]></token>
     <token name="@HELP_OUTPUT@"><![CDATA[
 **Output**
 

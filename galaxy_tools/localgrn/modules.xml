@@ -13,21 +13,37 @@ localgrn modules --output modules --figure-format $advanced.figure_format @MODUL
         <expand macro="modules_inputs"/>
     </inputs>
     <outputs>
+        <expand macro="table" name="eigengenes" path="modules/eigengenes.tsv" title="eigengenes" columns="sample"/>
+        <expand macro="table" name="traits" path="modules/traits.tsv" title="traits" columns="module,column,value,r,p_value,q_value"/>
+        <expand macro="figure" name="trait_figure" stem="modules/traits" title="modules by trait"/>
         <expand macro="table" name="hubs" path="modules/hubs.tsv" title="hubs" columns="gene,module,degree,module_degree"/>
         <expand macro="table" name="genes" path="modules/genes.tsv" title="genes" columns="gene,module,degree,module_degree"/>
         <expand macro="figure" name="figure" stem="modules/heatmap" title="heat map"/>
         <expand macro="table" name="modules" path="modules/modules.tsv" title="modules" columns="module,genes,edges,hubs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="7">
             <param name="network" value="network.npz" ftype="npz"/>
             <param name="method" value="hierarchical"/>
             <section name="advanced">
                 <param name="n_modules" value="3"/>
             </section>
+            <output name="eigengenes" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="81"/>
+                    <has_line line="sample&#009;1&#009;2&#009;3"/>
+                </assert_contents>
+            </output>
+            <output name="traits" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="7"/>
+                    <has_text_matching expression="\n1\ttreatment\theat\t"/>
+                </assert_contents>
+            </output>
+            <expand macro="is_png" name="trait_figure"/>
             <output name="hubs" ftype="tabular">
                 <assert_contents>
-                    <has_text_matching expression="module_degree\ntf[ABC]\t"/>
+                    <has_text_matching expression="module_degree\tkme\ntf[ABC]\t"/>
                 </assert_contents>
             </output>
             <output name="genes" ftype="tabular">
@@ -52,12 +68,15 @@ Groups the genes that have an edge into modules, and finds the best-connected ge
 
 **Input**
 
-The *network* output of any localgrn tool.
+The *network* output of any localgrn tool. A *sample sheet* is needed only if the network was made without one.
 
 **Output**
 
 - *heat map*: the scores, with the modules outlined.
-- *genes*: each gene's module and number of edges. The tool *Enrichment of modules* takes this table.
+- *eigengenes*: each module's first principal component, with a row for each sample.
+- *traits* and *modules by trait*: each eigengene's correlation with each column of the sample sheet.
+- *genes*: each gene's module, number of edges and correlation with the eigengene (``kme``).
+  The tool *Enrichment of modules* takes this table.
 - *hubs*: the same, best connected first.
 - *modules*: numbered from the largest. For example::
 

@@ -54,6 +54,7 @@ class Activities:
     fitted_places: Ints
     """For each of those, the column of `values` that it belongs to."""
     notes: list[str]
+    symbols: dict[str, str]
     twins: Ints | None = None
     of_cells: bool = False
 
@@ -68,7 +69,7 @@ class Activities:
 
 
 def activities_of(matrix: Matrix, edges: pd.DataFrame, options: RunOptions, min_targets: int) -> Activities:
-    """`edges` is as `read_edges` gives it, with the matrix's ids."""
+    """`edges` is as `read_regulons` gives it."""
     _check_ids(edges, matrix)
     if options.transform in ("auto", "counts") and (cells := as_cells(matrix.values)):
         return _of_cells(matrix, cells, edges, options, min_targets)
@@ -87,6 +88,7 @@ def activities_of(matrix: Matrix, edges: pd.DataFrame, options: RunOptions, min_
         data.positions[chosen],
         # Nothing is shuffled here.
         [note for note in data.notes if "shuffles keep twins" not in note] + regulons.notes,
+        matrix.symbols,
         None if twins is None else twins[order],
     )
 
@@ -160,7 +162,8 @@ def regulons_among(edges: pd.DataFrame, genes: list[str], min_targets: int) -> R
         notes.append(
             Caution("Few of the regulons' targets are among the genes. Check that the ids are of one kind.")
         )
-    return Regulons(names[kept].tolist(), weights, unknown, index.get_indexer(names[kept]), notes)
+    own_rows = index.get_indexer(pd.Index(edges.drop_duplicates("source")["source_gene"]))
+    return Regulons(names[kept].tolist(), weights, unknown, own_rows[kept], notes)
 
 
 def _of_cells(
@@ -219,8 +222,9 @@ def _of_cells(
         notes.append(found.note)
     values -= values.mean(axis=1, keepdims=True)
     notes += regulons.notes
+    of_cells = options.replicates is None
     return Activities(
-        values, ids, sheet, regulons, scorer, fitted, places, notes, None, options.replicates is None
+        values, ids, sheet, regulons, scorer, fitted, places, notes, matrix.symbols, None, of_cells
     )
 
 

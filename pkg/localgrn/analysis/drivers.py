@@ -63,8 +63,20 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
     notes = _cautions(found, title, len(sheet))
     if len(values) > 2 and (untested := sorted(set(values) - set(table["value"]))):
         notes.append(f"Not tested, for having one sample or being fixed by `adjust=`: {some(untested)}.")
+    table, symbols = table[COLUMNS].reset_index(drop=True), table["regulator"].map(found.symbols).to_numpy()
+    if pd.notna(symbols).any():
+        table["regulator_symbol"] = symbols
     notes += [_how(sheet[title], values), _outcome(table, title)]
-    return Findings(table[COLUMNS].reset_index(drop=True), notes)
+    return Findings(table, notes)
+
+
+def names_in(table: pd.DataFrame) -> "pd.Series[str]":
+    """What to call each row's regulator."""
+    return (
+        table["regulator_symbol"].fillna(table["regulator"])
+        if "regulator_symbol" in table
+        else table["regulator"]
+    )
 
 
 def _specificities(
@@ -141,9 +153,7 @@ def _how(column: "pd.Series[float]", values: list[str]) -> str:
 
 
 def _outcome(table: pd.DataFrame, title: str) -> str:
-    passed, specific = (
-        table.loc[table[q] <= FDR, "regulator"].unique() for q in ("q_value", "specific_q_value")
-    )
+    passed, specific = (names_in(table)[table[q] <= FDR].unique() for q in ("q_value", "specific_q_value"))
     if not len(passed):
         return f"No regulator's activity goes with {title} at q <= {FDR}."
     told = f"At q <= {FDR}, the activity of {counted(len(passed), 'regulator')} goes with {title}."

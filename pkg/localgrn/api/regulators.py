@@ -1,7 +1,6 @@
 """The verbs that score regulators by their targets."""
 
 import warnings
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from localgrn.core.options import TABLES, Kind, Option, OptionGroup, options_of
 from localgrn.core.settings import Expression, ReadingOptions, RunOptions, Samples
 from localgrn.core.spelling import spell
 from localgrn.io.files import is_path
+from localgrn.io.ownership import is_network_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -167,31 +167,24 @@ def _scored(
 
     from localgrn.analysis.activity import activities_of
     from localgrn.io.expression.reading import read_matrix
-    from localgrn.io.gene_ids import GeneFinder
     from localgrn.io.regulons import read_regulons
 
-    given = _as_edges(load(regulons) if _is_saved_network(regulons) else regulons)
+    given = _as_edges(regulons)
     matrix = read_matrix(x, reading, None, options.samples)
-    edges = read_regulons(given, GeneFinder(matrix.genes))
+    edges = read_regulons(given, matrix.genes, matrix.symbols)
     with threadpool_limits(1):
         return activities_of(
             matrix, edges, RunOptions(**options.values(), keep_samples=keep_samples), min_targets
         )
 
 
-def _is_saved_network(source: Any) -> bool:
-    if not is_path(source):
-        return False
-    path = Path(source).expanduser()
-    if path.is_file() and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:  # A workbook is one too.
-            return any(name.endswith(".npy") for name in archive.namelist())
-    return path.is_dir()
-
-
 def _as_edges(regulons: Any) -> Any:
     from localgrn.analysis.regulons import signed_arrows
 
+    if is_path(regulons):
+        path = Path(regulons).expanduser()
+        if path.is_dir() or path.suffix == ".npz" or (path.is_file() and is_network_file(path)):
+            regulons = load(path)
     if not isinstance(regulons, Network):
         return regulons
     if regulons.result.method.compares:

@@ -122,8 +122,11 @@ def _call_and_write(verb: Verb, typed: dict[str, Any]) -> None:
     elif output:
         from localgrn.io.export.text import separator_for, write_table
 
+        table = result if hasattr(result, "columns") else result.table
         write_table(
-            result if hasattr(result, "columns") else result.table, output, separator=separator_for(output)
+            table.reset_index(allow_duplicates=True) if table.index.name else table,
+            output,
+            separator=separator_for(output),
         )
     show(verb, result)
     if written := output or next(

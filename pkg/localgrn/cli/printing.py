@@ -52,7 +52,17 @@ def _regulators(table: Any) -> str:
     return _first_rows(table, "regulators") if len(table) else "No pair is rewired."
 
 
+def _activity(table: Any) -> str:
+    return "\n".join(table.attrs["notes"])
+
+
+def _drivers(table: Any) -> str:
+    return "\n".join([*table.attrs["notes"], _first_rows(table.drop(columns=["p_value", "r"]), "rows")])
+
+
 _TABLES = {
+    "activity": _activity,
+    "drivers": _drivers,
     "conditions": _conditions,
     "groupings": _groupings,
     "rewired_regulators": _regulators,

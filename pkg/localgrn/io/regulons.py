@@ -1,7 +1,7 @@
 """Anyone's regulons: an edge list or matrix, or gene sets."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,8 +22,42 @@ _HALF = re.compile(r"(.+?)[ _]?\(([+-])\)")
 _LINES_JUDGED, _WIDEST_LIST = 200, 4
 
 
-def read_regulons(source: Any, finder: GeneFinder) -> pd.DataFrame:
-    """Give edges as `read_edges` does, also from a GMT file or a mapping of each regulator to its targets."""
+class _Looking(GeneFinder):
+    """Helps the reader to tell columns and axes apart, but renames nothing."""
+
+    def ids(self, names: Iterable[str]) -> list[str]:
+        self.rows([])  # Nor has it notes.
+        return list(names)
+
+
+def read_regulons(source: Any, genes: Sequence[str], symbols: Mapping[str, str]) -> pd.DataFrame:
+    """Give edges as `read_edges` does, also from a GMT file or a mapping of each regulator to its targets.
+
+    Regulators keep the user's names, and `source_gene` has their ids. A target's symbol stands for all its probes.
+    """
+    edges, finder = _read(source, _Looking(genes, symbols)), GeneFinder(genes, symbols)
+    notes = edges.attrs.pop("notes")
+    edges["source_gene"] = _mapped(edges["source"], finder)
+    edges["target"] = _mapped(edges["target"], finder)
+    probes = {
+        name: ids
+        for name, ids in finder.ambiguous.items()
+        if len({symbols.get(each, each) for each in ids}) == 1
+    }
+    if probes:
+        edges["target"] = [probes.get(name, name) for name in edges["target"]]
+        edges = edges.explode("target", ignore_index=True)
+        finder.ambiguous = {name: ids for name, ids in finder.ambiguous.items() if name not in probes}
+    edges.attrs["notes"] = notes + finder.notes
+    return edges
+
+
+def _mapped(names: "pd.Series[str]", finder: GeneFinder) -> Any:
+    codes, distinct = pd.factorize(names)
+    return pd.Index(finder.ids(distinct.tolist()), dtype=object)[codes]
+
+
+def _read(source: Any, finder: GeneFinder) -> pd.DataFrame:
     if isinstance(source, Mapping):
         pairs = [
             (gene, as_id(name))

@@ -130,7 +130,9 @@ class Ridge:
 
 
 def _inverse(positive: Array) -> Array:
-    lower = linalg.lapack.spotri(linalg.cholesky(positive.T, True, True, False), lower=True, overwrite_c=True)[0]
+    lower = linalg.lapack.spotri(
+        linalg.cholesky(positive.T, True, True, False), lower=True, overwrite_c=True
+    )[0]
     return np.asarray(lower + np.tril(lower, -1).T)
 
 

@@ -92,9 +92,21 @@ def save_figure(figure: Figure, path: PathLike, format: str | None = None) -> No
 
 
 def save_with_figure(
-    folder: PathLike, tables: Mapping[str, pd.DataFrame], figure: str, draw: Callable[[], Figure], force: bool
+    folder: PathLike,
+    tables: Mapping[str, pd.DataFrame],
+    figure: str,
+    draw: Callable[[], Figure],
+    force: bool,
+    more_figures: Mapping[str, Callable[[], Figure]] | None = None,
 ) -> None:
-    """Write tables and one figure, each under its file name."""
+    """Write tables and figures, each under its file name."""
     writers = {name: partial(write_table, table) for name, table in tables.items()}
     format = figure_format_of(Path(folder, figure))
-    write_files(folder, {figure: lambda path: save_figure(draw(), path, format), **writers}, force)
+
+    def write_figure(draw: Callable[[], Figure], path: Path) -> None:
+        save_figure(draw(), path, format)
+
+    figures = {
+        name: partial(write_figure, each) for name, each in {figure: draw, **(more_figures or {})}.items()
+    }
+    write_files(folder, {**figures, **writers}, force)

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from localgrn.analysis.drivers import names_in
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.groups import Groups
 from localgrn.view.style import GREY, new_figure, plain
@@ -54,7 +55,7 @@ def activity_map(
     averaged = f",\nin means of {count / MOST_COLUMNS:.0f} samples" * (count >= 1.5 * MOST_COLUMNS)
     figure.colorbar(drawn, ax=axes, shrink=0.6, label=f"Activity, in standard deviations{averaged}")
     rows = np.arange(len(shown)) + 0.5
-    axes.set_yticks(rows, [_name(name) for name in shown["regulator"]], fontsize=8)
+    axes.set_yticks(rows, [_name(name) for name in names_in(shown)], fontsize=8)
     beside = axes.secondary_yaxis("right")
     beside.set_yticks(
         rows, [f"q = {q:.1g}" if q > 1e-99 else "q < 1e-99" for q in shown["q_value"]], fontsize=7

@@ -2,9 +2,27 @@
 
 #' @name modules
 #' @return A list with a `table` of modules, largest first; the `genes` with their modules and degrees; the
-#'   same by degree as `hubs`; and `membership`, a named vector. `plot()` draws the heat map.
+#'   same by degree as `hubs`; `membership`, a named vector; `eigengenes`, a modules x samples matrix; and
+#'   `traits`, each module against each column of the sample sheet. `plot()` draws the heat map, and
+#'   `plot(x, traits = TRUE)` the traits.
 #' @examples
 #' modules(dbomm(simulate_expression(30, 100)$expression, progress = FALSE))
+NULL
+
+#' @name activity
+#' @return A regulators x samples matrix. Its attribute `notes` says what was matched and done.
+#' @examples
+#' made <- simulate_expression(60, 100)
+#' activity(made$expression, made$truth)[1:3, 1:4]
+NULL
+
+#' @name drivers
+#' @return A data frame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()` draws
+#'   the heat map, and the attribute `notes` says what was done.
+#' @examples
+#' made <- simulate_expression(60, 100)
+#' made$samples$level <- made$expression[made$truth$regulator[1], ]
+#' head(drivers(made$expression, made$truth, by = "level", samples = made$samples))
 NULL
 
 #' @name enrich

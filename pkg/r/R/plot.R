@@ -1,9 +1,11 @@
 #' Draw a result
 #'
-#' Draws on the current device: an explained pair's samples, the heat map of modules, or precision-recall
-#' curves. The figure is an image; [save_result()] writes those of explanations and modules as SVG or PDF.
+#' Draws on the current device: an explained pair's samples, the heat map of modules or of drivers, or
+#' precision-recall curves. The figure is an image; [save_result()] writes
+#' those of explanations and modules as SVG or PDF.
 #'
 #' @param x A result.
+#' @param traits Draw the modules against the sample sheet.
 #' @param ... Must be empty.
 #' @return `x`, invisibly.
 #' @export
@@ -13,6 +15,26 @@ plot.localgrn_result <- function(x, ...) {
     input_error("A ", class(x)[1], " has no figure.")
   }
   draw(x, list())
+}
+
+#' @rdname plot.localgrn_result
+#' @export
+plot.localgrn_modules <- function(x, traits = FALSE, ...) {
+  refuse_dots(...)
+  draw(x, list(traits = traits))
+}
+
+#' @rdname plot.localgrn_result
+#' @export
+plot.localgrn_drivers <- function(x, ...) {
+  refuse_dots(...)
+  draw(x, list())
+}
+
+# A part of the table has no heat map of its own.
+#' @export
+`[.localgrn_drivers` <- function(x, ...) {
+  structure(x, recipe = NULL, class = "data.frame")[...]
 }
 
 dots_per_inch <- 200

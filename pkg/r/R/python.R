@@ -171,6 +171,11 @@ call_verb <- function(verb, arguments, on = NULL) {
       for (note in value$notes) message(note)
       structure(value$values, samples = value$samples)
     },
+    activity = structure(value$values, notes = value$notes),
+    drivers = structure(
+      value,
+      recipe = recipe_of(verb, arguments, on), class = c("localgrn_drivers", class(value))
+    ),
     network = structure(value, class = c("localgrn_network", "localgrn_result")),
     new_result(paste0("localgrn_", answer$kind), value, verb, arguments, on)
   )
@@ -178,14 +183,18 @@ call_verb <- function(verb, arguments, on = NULL) {
 
 # Results are plain R data. Each holds what it takes to make its Python twin again, in any later session.
 new_result <- function(class, fields, verb, arguments, on) {
-  paths <- names(arguments) %in% path_arguments & vapply(arguments, is_file, NA)
-  arguments[paths] <- lapply(arguments[paths], normalizePath)
   structure(
     fields[names(fields) != "text"],
     text = fields[["text"]],
-    recipe = structure(list(verb = verb, arguments = arguments, on = on), class = "localgrn_recipe"),
+    recipe = recipe_of(verb, arguments, on),
     class = c(class, "localgrn_result")
   )
+}
+
+recipe_of <- function(verb, arguments, on) {
+  paths <- names(arguments) %in% path_arguments & vapply(arguments, is_file, NA)
+  arguments[paths] <- lapply(arguments[paths], normalizePath)
+  structure(list(verb = verb, arguments = arguments, on = on), class = "localgrn_recipe")
 }
 
 revive <- function(x) {

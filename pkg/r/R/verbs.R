@@ -252,7 +252,6 @@ model_tree <- function(network, gene) {
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
-#' @return Samples x regulators, in the input's order. `attrs["notes"]` says what was matched and done.
 #' @export
 activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                      genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
@@ -477,8 +476,6 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
-#' @return A DataFrame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()`
-#'   draws the heat map, and `attrs["notes"]` says what was done.
 #' @export
 drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ROWS_SHOWN = 10
-_NO_TRAITS = "There is no module, or no trait to test. Give a sample sheet with `samples=`."
+_NO_TRAITS = "There is no module, or no trait to test."
 
 
 class Modules(Partition):
@@ -104,7 +104,7 @@ class Modules(Partition):
 
         if traits:
             if self.traits.empty:
-                raise InputError(_NO_TRAITS)
+                raise InputError(f"{_NO_TRAITS} Give a sample sheet with `samples=`.")
             return module_trait_map(self.traits, self.table.set_index("module")["genes"], FDR)
         graph = self.graph
         if not len(graph.genes):
@@ -113,7 +113,7 @@ class Modules(Partition):
         return heat_map(list(graph.genes), graph.ends, similarities(graph), labels, self.linkage)
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
-        """Write modules.tsv, genes.tsv, hubs.tsv and the heat map.
+        """Write modules.tsv, genes.tsv, hubs.tsv, eigengenes.tsv, traits.tsv and both figures.
 
         Parameters
         ----------
@@ -133,9 +133,13 @@ class Modules(Partition):
         from localgrn.view.style import notice, save_with_figure
 
         tables = {"modules.tsv": self.table, "genes.tsv": self.genes, "hubs.tsv": self.hubs}
+        tables |= {"eigengenes.tsv": self.eigengenes.reset_index(), "traits.tsv": self.traits}
         draw = (
             self.plot
             if len(self.genes)
             else lambda: notice("The network has no edges, so it has no modules.")
         )
-        save_with_figure(folder, tables, f"heatmap.{figure_format}", draw, force)
+        more = {
+            f"traits.{figure_format}": lambda: self.plot(True) if len(self.traits) else notice(_NO_TRAITS)
+        }
+        save_with_figure(folder, tables, f"heatmap.{figure_format}", draw, force, more)
