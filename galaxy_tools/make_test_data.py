@@ -87,6 +87,8 @@ def main() -> None:
     broken.iloc[2, 3] = "high"
     broken.to_csv(FOLDER / "broken.tsv", sep="\t")
     sheet.to_csv(FOLDER / "samples.tsv", sep="\t")
+    states = pd.DataFrame({"state": np.where(x["tfB"] > 8.5, "induced", "resting")}, x.index)
+    states.to_csv(FOLDER / "states.tsv", sep="\t")
     truth.to_csv(FOLDER / "truth.tsv", sep="\t", index=False)
     (FOLDER / "regulators.txt").write_text("".join(f"{name}\n" for name in MODULES))
     write_counts(x)

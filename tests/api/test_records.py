@@ -15,6 +15,7 @@ from click.testing import CliRunner
 import localgrn as lg
 from localgrn.analysis.contexts.mixture import Mixture
 from localgrn.analysis.promoters import Promoters
+from localgrn.api.results.drivers import Drivers
 from localgrn.api.results.evaluation import Comparison, Evaluation
 from localgrn.api.results.explanation import Explanation
 from localgrn.api.results.modules import Modules
@@ -50,6 +51,7 @@ PUBLIC |= {
     for name, member in inspect.getmembers(owner, inspect.isfunction)
     if not name.startswith("_")
 }
+PUBLIC |= {"Drivers": Drivers, "Drivers.plot": Drivers.plot}  # Its other methods are pandas'.
 
 
 @pytest.mark.parametrize("name", PUBLIC)

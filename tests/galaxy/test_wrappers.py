@@ -135,6 +135,8 @@ RUNS = {
     "groupings": "groupings {0}/network.npz -o groupings.tsv",
     "assign": "assign {0}/network.npz tfA a1 {0}/expression.tsv -o contexts.tsv",
     "modules": "modules {0}/network.npz -o modules",
+    "activity": "activity {0}/expression.tsv --regulons {0}/network.npz -o activity.tsv",
+    "drivers": "drivers {0}/expression.tsv --regulons {0}/truth.tsv --samples {0}/states.tsv --by state -o drivers.tsv",
     "enrich": "enrich {0}/network.npz --gene-sets {0}/pathways.gmt -o terms.tsv",
     "promoters": "promoters {0}/network.npz --genome {0}/genome.fasta --gff {0}/genes.gff3 -o promoters",
     "simulate": "simulate -o simulation",

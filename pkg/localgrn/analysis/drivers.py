@@ -63,20 +63,16 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
     notes = _cautions(found, title, len(sheet))
     if len(values) > 2 and (untested := sorted(set(values) - set(table["value"]))):
         notes.append(f"Not tested, for having one sample or being fixed by `adjust=`: {some(untested)}.")
-    table, symbols = table[COLUMNS].reset_index(drop=True), table["regulator"].map(found.symbols).to_numpy()
-    if pd.notna(symbols).any():
-        table["regulator_symbol"] = symbols
+    table = table[COLUMNS].reset_index(drop=True)
+    if (symbols := table["regulator"].map(found.symbols)).notna().any():
+        table["regulator_name"] = symbols.fillna(table["regulator"])
     notes += [_how(sheet[title], values), _outcome(table, title)]
     return Findings(table, notes)
 
 
 def names_in(table: pd.DataFrame) -> "pd.Series[str]":
     """What to call each row's regulator."""
-    return (
-        table["regulator_symbol"].fillna(table["regulator"])
-        if "regulator_symbol" in table
-        else table["regulator"]
-    )
+    return table["regulator_name" if "regulator_name" in table else "regulator"]
 
 
 def _specificities(

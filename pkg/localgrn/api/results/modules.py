@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.analysis.eigengenes import eigengenes_of, module_traits
-from localgrn.analysis.modules import Partition
+from localgrn.analysis.modules import HUBS_NAMED, Partition
 from localgrn.analysis.partition import similarities
 from localgrn.analysis.traits import FDR
 from localgrn.core.dataset import Dataset
@@ -52,7 +52,13 @@ class Modules(Partition):
     def __init__(self, found: Partition, data: Dataset, sheet: pd.DataFrame | None, adjust: Any) -> None:
         self._scores, memberships = eigengenes_of(data, found.sets())
         genes = found.genes.assign(kme=found.genes["gene"].map(memberships))
-        super().__init__(found.method, genes, found.table, found.graph, found.linkage)
+        table, self._labels = found.table, dict(zip(data.genes, data.labels, strict=True))
+        if data.symbols:
+            hubs = [
+                ", ".join(map(self._labels.__getitem__, own[:HUBS_NAMED])) for own in found.sets().values()
+            ]
+            table = table.assign(hubs=hubs)
+        super().__init__(found.method, data.named(genes, "gene"), table, found.graph, found.linkage)
         self._data, self._sheet, self._adjust = data, sheet, adjust
 
     @cached_property
@@ -110,7 +116,13 @@ class Modules(Partition):
         if not len(graph.genes):
             raise InputError("The network has no edges, so there is no heat map. Loosen its cut.")
         labels = self.membership.loc[graph.genes].to_numpy()
-        return heat_map(list(graph.genes), graph.ends, similarities(graph), labels, self.linkage)
+        return heat_map(
+            [self._labels[gene] for gene in graph.genes],
+            graph.ends,
+            similarities(graph),
+            labels,
+            self.linkage,
+        )
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
         """Write modules.tsv, genes.tsv, hubs.tsv, eigengenes.tsv, traits.tsv and both figures.
