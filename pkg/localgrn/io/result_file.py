@@ -24,7 +24,18 @@ from localgrn.io.archives import DAMAGE, checked_archive
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
 _DATA_ARRAYS = ("values", "positions", "batches", "regulators")
-_DATA_FIELDS = ("genes", "samples", "transform", "dropped", "left_out", "notes", "shape_read", "checksum")
+_DATA_FIELDS = (
+    "genes",
+    "samples",
+    "transform",
+    "dropped",
+    "left_out",
+    "notes",
+    "shape_read",
+    "checksum",
+    "end_samples",
+    "symbols",
+)
 _RESULT_FIELDS = ("parameters", "versions", "kept_per_gene", "notes")
 RecordFinder = Callable[[str, Mapping[str, Any]], MethodRecord]
 """Takes a method's name and parameters."""

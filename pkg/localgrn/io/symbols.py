@@ -23,6 +23,9 @@ _TITLES = (
     re.compile(r"(external|associated|standard)?(gene|feature)(short|common)?names?|(standard|common)name"),
 )
 _VAGUE_TITLES = re.compile("names?|genes?|description|annotation")
+_OTHERS = re.compile(";| //")
+_NONE = NUMBER_GAPS - {"nan", "na", "nd"} | {"---", "NA", "N/A", "#N/A", "NaN", "NULL", "None"}
+"""The fruit fly has genes called nan and na."""
 _LONGEST = 30
 
 
@@ -40,18 +43,11 @@ def symbols_of(
     return _by_id(genes, names.joined_symbols(genes) or [""] * len(genes))
 
 
-def _by_id(genes: Iterable[str], cells: Iterable[str]) -> dict[str, str]:
+def _by_id(genes: Sequence[str], cells: Iterable[str]) -> dict[str, str]:
     """Of several, as in "A;B" and "A /// B", the first serves."""
-    symbols = (cell.partition(";")[0].partition(" //")[0].strip() for cell in cells)
-    pairs = [
-        (gene, symbol)
-        for gene, symbol in zip(genes, symbols, strict=True)
-        if symbol != gene
-        and symbol != "---"
-        and symbol.lower() not in NUMBER_GAPS - {"nan"}
-        and symbol != "NaN"
-    ]
-    return dict(reversed(pairs))
+    symbols = [_OTHERS.split(cell, 1)[0].strip() if ";" in cell or "/" in cell else cell for cell in cells]
+    by_id = dict(zip(genes[::-1], symbols[::-1], strict=True))
+    return {gene: symbol for gene, symbol in by_id.items() if symbol != gene and symbol not in _NONE}
 
 
 def _symbol_column(columns: Mapping[str, Sequence[str]]) -> str | None:

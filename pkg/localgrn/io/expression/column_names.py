@@ -10,6 +10,7 @@ from localgrn.core.settings import ReadingOptions
 from localgrn.io.tables import names
 from localgrn.io.tables.measures import is_statistic, measure_rank
 
+_REPLICATE = re.compile(r"\d+[A-Za-z]$|\d+|(?<=[\W_])[A-Za-z]$")
 _BREAK = re.compile(r"[\W_]+")
 _MOST_FAMILIES = 40
 
@@ -26,17 +27,17 @@ def no_samples(name: str, titles: Sequence[str]) -> InputError | None:
 
 def series_sizes(titles: Sequence[str]) -> list[int]:
     """For each title, how many differ from it only in their numbers, or in a replicate's letter."""
-    stems = [re.sub(r"(?<=[\W_0])[A-Za-z]$", "0", names.stem(title)) for title in titles]
+    stems = [_REPLICATE.sub("0", title) for title in titles]
     sizes = Counter(stems)
     return [sizes[stem] for stem in stems]
 
 
-def odd_at_edges(titles: Sequence[str]) -> list[int]:
+def odd_at_edges(sizes: Sequence[int]) -> list[int]:
     """Where most titles form series, the places of those that stand alone before or after them."""
-    inside = [j for j, size in enumerate(series_sizes(titles)) if size > 1]
-    if len(inside) < max(3, len(titles) / 3):
+    inside = [j for j, size in enumerate(sizes) if size > 1]
+    if len(inside) < max(3, len(sizes) / 3):
         return []
-    return [*range(inside[0]), *range(inside[-1] + 1, len(titles))]
+    return [*range(inside[0]), *range(inside[-1] + 1, len(sizes))]
 
 
 def named_columns(
@@ -109,6 +110,8 @@ def parallel_families(titles: Sequence[str]) -> list[list[Family]]:
 
     Conditions do that too, as in tumour_1 and normal_1, so it is no proof that the samples are the same.
     """
+    if not any(map(_BREAK.search, titles)) and not names.repeated(titles):
+        return []
     places: dict[tuple[str, str], dict[str, int]] = {}
     affixes: dict[str, set[tuple[str, str]]] = {}
     for j, title in enumerate(names.made_unique(titles)):

@@ -45,7 +45,7 @@ def settle_duplicates(matrix: Matrix, how: str | None) -> None:
 
 def _refusal(matrix: Matrix, twice: list[str]) -> InputError:
     unique = [title for title, ids in matrix.aliases.items() if all(ids) and not names.repeated(ids)]
-    mangled = [gene for gene in twice if names.is_mangled(gene)]
+    mangled = names.mangled(twice)
     return InputError(
         f"{matrix.name} has duplicate gene ids, {len(twice):,} in all: {some(twice, 40)}. "
         + (f"A spreadsheet seems to have turned names into dates ({some(mangled)}). " if mangled else "")

@@ -232,11 +232,10 @@ def _drop_summary_rows(table: LaidOut, ids: list[str]) -> None:
             and unmapped.all()
             and (unmapped.reshape(-1, 3) == unmapped[::3, None]).all()
         ) or (len(unmapped) == 3 and table.columns is None)
-    summary = [names.is_summary_row(name) for name in ids]
-    if not any(summary):
+    if not (summary := names.summary_rows(ids)):
         return
-    kept = np.flatnonzero(np.logical_not(summary))
+    kept = np.delete(np.arange(len(ids)), summary)
     if not len(kept):
         raise InputError(f"{table.name} has only summary rows ({some(ids)}). Check the step that wrote it.")
-    table.notes.append(f"Left out the summary rows {some(ids[i] for i in np.flatnonzero(summary))}.")
+    table.notes.append(f"Left out the summary rows {some(ids[i] for i in summary)}.")
     table.keep_rows(kept)

@@ -107,8 +107,9 @@ def column_roles(
     """A first sorting, by the top of the table. Columns in doubt stay text, since a chromosome may yet be X."""
     titles = header or [""] * len(tallies)
     values = _value_columns(header, tallies, body, numbers)
+    taken = set(values)
     suspect = [
-        j for j, (found, words) in enumerate(tallies) if titles[j] and found > words and j not in values
+        j for j, (found, words) in enumerate(tallies) if titles[j] and found > words and j not in taken
     ]
     left_out = set() if reading.id_column is None else {find_column(titles, reading.id_column, name)}
     if reading.columns is not None:
@@ -130,8 +131,9 @@ def _in_doubt(columns: list[int], header: list[str], tallies: list[tuple[int, in
     families = named_measures(parallel_families(titles)) or []
     if measured := {columns[j] for each in families if each.rank != NO_EXPRESSION for j in each.columns}:
         return set(columns) - measured
-    lone = [j for j, size in zip(columns, series_sizes(titles), strict=True) if size == 1]
-    at_edges = [columns[j] for j in odd_at_edges(titles)]
+    sizes = series_sizes(titles)
+    lone = [j for j, size in zip(columns, sizes, strict=True) if size == 1]
+    at_edges = [columns[j] for j in odd_at_edges(sizes)]
     odd = {
         *at_edges,
         *(j for j in lone if not tallies[j][0] or (tallies[j][1] and 2 * len(lone) < len(columns))),

@@ -60,7 +60,7 @@ def read_matrix(source: Any, reading: ReadingOptions, regulators: Any = None, sa
     _check_regulator_column(matrix, hints)
     settle_duplicates(matrix, reading.duplicates)
     number_repeated_samples(matrix)
-    if mangled := [gene for gene in matrix.genes if names.is_mangled(gene)]:
+    if mangled := names.mangled(matrix.genes):
         matrix.notes.append(
             Caution(
                 f"A spreadsheet seems to have turned gene ids into dates or numbers: {some(mangled)}. "
@@ -174,6 +174,8 @@ def _with_gaps(matrix: Matrix, reading: ReadingOptions) -> Matrix:
 
 
 def _drop_unnamed_genes(matrix: Matrix) -> None:
+    if all(matrix.genes):
+        return
     named = np.flatnonzero([gene != "" for gene in matrix.genes])
     unnamed = len(matrix.genes) - len(named)
     if unnamed > len(named):
@@ -181,9 +183,8 @@ def _drop_unnamed_genes(matrix: Matrix) -> None:
             f"{matrix.name}: {unnamed:,} of {len(matrix.genes):,} genes have no id. "
             "Fill them in, or choose another column with `id_column=`."
         )
-    if unnamed:
-        matrix.keep_genes(named)
-        matrix.notes.append(f"Genes left out for having no id: {unnamed:,}. `id_column=` chooses other ids.")
+    matrix.keep_genes(named)
+    matrix.notes.append(f"Genes left out for having no id: {unnamed:,}. `id_column=` chooses other ids.")
 
 
 def _check_regulator_column(matrix: Matrix, regulators: set[str]) -> None:

@@ -1,10 +1,10 @@
 """Reading a text table's values and labels."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from functools import partial
 
 import numpy as np
+import pyarrow.compute as pc
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError, some
@@ -14,18 +14,20 @@ from localgrn.io.tables.cells import BadCell, NumberReader
 from localgrn.io.tables.records import SPACES, Record, Records, filled_width, is_comment
 from localgrn.io.tables.sources import Source
 
-_BATCH_CHARACTERS = 1_000_000
+_BATCH_CELLS = 150_000
+_WIDEST_BLOCK = 1500
+"""Arrow pays for each column of a block, so wider tables are faster line by line."""
 
 
 def read_table(source: Source, records: Records, layout: Layout, numbers: NumberReader) -> LaidOut:
     body = _Body(source, records, layout, numbers)
-    body.read(chain(records.head[layout.start :], records.rest))
+    body.read()
     titles = layout.header or [""] * layout.width
     table = LaidOut(
         source.name,
         np.frombuffer(body.values).reshape(len(body.lines), len(layout.values)),
         layout.values,
-        {j: [row[k] for row in body.labels] for k, j in enumerate(layout.labels)},
+        dict(zip(layout.labels, body.labels, strict=True)),
         titles,
         numbers,
         body.lines,
@@ -51,7 +53,9 @@ class _Body:
     def __init__(self, source: Source, records: Records, layout: Layout, numbers: NumberReader) -> None:
         self.source, self.records, self.layout, self.numbers = source, records, layout, numbers
         self.values = bytearray()
-        self.labels: list[list[str]] = []
+        self.labels: list[list[str]] = [[] for _ in layout.labels]
+        self._batch: list[tuple[list[str], str]] = []
+        self._footer: Record | None = None
         self.lines: list[int] = []
         self.skipped: list[int] = []
         first, separator = layout.values[0], re.escape(records.separator)
@@ -60,32 +64,72 @@ class _Body:
         cell = rf'(?:"[^"]*+"|[^"{separator}]*+){separator}'
         self._leading_cells = re.compile(f"(?:{cell}){{{first}}}")
 
-    def read(self, records: Iterator[Record]) -> None:
-        batch: list[str] = []
-        size = 0
-        footer: Record | None = None
-        for record in records:
-            if is_comment(record.text):
-                if not record.text.startswith("```"):
-                    self.skipped.append(record.line)
-                limits.check_shape(self.source.name, len(self.skipped), 1)
-                continue
-            row = self._cut_plain(record) or self._cut(record)
-            if row is None:
-                footer = footer or record
+    def read(self) -> None:
+        for record in self.records.head[self.layout.start :]:
+            self._add(record)
+        last = self.records.cells(self.records.head[-1])
+        is_regular = (
+            self.source.kind == "text"
+            and self.records.separator != SPACES
+            and self.records.separator.isascii()
+        )
+        take = (
+            partial(self._take_block, len(last))
+            if is_regular and self.layout.width <= len(last) <= _WIDEST_BLOCK
+            else None
+        )
+        for record in self.records.rest:
+            self._add(record)
+            if take and not self._footer:
+                self.source.lines.offer_blocks(take)
+        self._convert()
+
+    def _add(self, record: Record) -> None:
+        if is_comment(record.text):
+            if not record.text.startswith("```"):
                 self.skipped.append(record.line)
-                limits.check_shape(self.source.name, len(self.skipped), 1)
-                continue
-            if footer:
-                raise self._wrong_width(footer, 1)
-            self.labels.append(row[0])
+        elif (row := self._cut_plain(record) or self._cut(record)) is None:
+            self._footer = self._footer or record
+            self.skipped.append(record.line)
+        elif self._footer:
+            raise self._wrong_width(self._footer, 1)
+        else:
             self.lines.append(record.line)
-            batch.append(row[1])
-            size += len(row[1]) + 20
-            if size > _BATCH_CHARACTERS:
-                self._convert(batch)
-                batch, size = [], 0
-        self._convert(batch)
+            self._batch.append(row)
+            if len(self._batch) * (len(self.layout.values) + 4) > _BATCH_CELLS:
+                self._convert()
+            return
+        limits.check_shape(self.source.name, len(self.skipped), 1)
+
+    def _take_block(self, width: int, text: str) -> int:
+        """Read many regular rows at once. Anything unusual is left to the reading line by line."""
+        self._convert()
+        count, layout = text.count("\n") + 1, self.layout
+        if '"' in text and (text.count('"') % 2 or f'{self.records.separator} "' in text):
+            return 0
+        table = self.numbers.read_rows(text, width, set(layout.values))
+        if (
+            table is None
+            or len(table) != count
+            or any(any(each.to_pylist()) for each in table.columns[layout.width :])
+        ):
+            return 0
+        values = np.array([table[j].to_numpy() for j in layout.values], float).T
+        labels = [pc.utf8_trim_whitespace(table[j]) for j in layout.labels]
+        comments = 0 in layout.labels and pc.any(pc.match_substring_regex(labels[0], "^[#`]")).as_py()
+        if (
+            comments
+            or np.isinf(values).any()
+            or (table[layout.values[0]].null_count and np.isnan(values).all(axis=1).any())
+        ):
+            return 0
+        first = self.source.lines.number + 1
+        self.lines += range(first, first + count)
+        self._check_size()
+        self.values += self.numbers.mark_gaps(values).tobytes()
+        for cells, column in zip(self.labels, labels, strict=True):
+            cells += column.to_numpy().tolist()
+        return count
 
     def _cut_plain(self, record: Record) -> tuple[list[str], str] | None:
         """Cut the usual row, bare values between labels, without making an object of each value."""
@@ -127,14 +171,20 @@ class _Body:
             "Give every row one cell for each column, with NA for a gap."
         )
 
-    def _convert(self, batch: list[str]) -> None:
+    def _check_size(self) -> None:
         rows, columns = len(self.lines), len(self.layout.values)
         limits.check_shape(self.source.name, rows, columns)
         if rows * columns > limits.MOST_VALUES // 200:
             # The share of the file that gave these rows foretells the whole.
             limits.check_shape(self.source.name, int(0.8 * rows / self.source.share_read()), columns)
+
+    def _convert(self) -> None:
+        self._check_size()
+        batch, self._batch = self._batch, []
+        for cells, column in zip(self.labels, zip(*(row[0] for row in batch), strict=True), strict=False):
+            cells += column
         try:
-            values = self.numbers.read("\n".join([*batch, ""]), columns)
+            values = self.numbers.read("".join([row[1] + "\n" for row in batch]), len(self.layout.values))
         except BadCell as bad:
             raise InputError(f"{self._place(bad.index)}: {bad.explain()}{self._advice(bad)}") from None
         if (infinite := np.flatnonzero(np.isinf(values))).size:
@@ -154,5 +204,5 @@ class _Body:
         row, column = divmod(len(self.values) // 8 + int(index), len(self.layout.values))
         position = self.layout.values[column]
         title = self.layout.header[position] if self.layout.header else position + 1
-        label = f" ({self.labels[row][0]})" if self.labels[row] and self.labels[row][0] else ""
+        label = f" ({self.labels[0][row]})" if self.labels and self.labels[0][row] else ""
         return f"{self.source.name}, line {self.lines[row]}{label}, column {title}"

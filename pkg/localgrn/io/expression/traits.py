@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Floats
-from localgrn.io.expression.column_names import odd_at_edges
+from localgrn.io.expression.column_names import odd_at_edges, series_sizes
 from localgrn.io.expression.matrix import Matrix
 from localgrn.io.tables import names
 
@@ -18,12 +18,12 @@ _LONGEST_SYMBOL, _GENES_COMPARED, _EDGE = 6, 500, 16
 def move_traits(matrix: Matrix, sheet: pd.DataFrame, in_columns: bool, suspect: set[str]) -> None:
     """Move them to the sample sheet. `suspect` are named like ids or annotations."""
     genes = matrix.genes
-    named = [i for i, gene in enumerate(genes) if gene in suspect or names.is_sample_trait(gene)]
+    named = sorted({*names.sample_traits(genes), *(genes.index(gene) for gene in suspect if gene in genes)})
     odd = _named_unlike_genes(genes) if in_columns else []
-    peers = np.setdiff1d(np.arange(len(genes)), named + odd)
-    peers = peers[:: len(peers) // _GENES_COMPARED + 1]
     if not named + odd:
         return
+    peers = np.setdiff1d(np.arange(len(genes)), named + odd)
+    peers = peers[:: len(peers) // _GENES_COMPARED + 1]
     levels, styles = matrix.values[peers], Counter(_style(genes[i]) for i in peers)
 
     def is_trait(i: int) -> bool:
@@ -52,7 +52,8 @@ def _named_unlike_genes(genes: list[str]) -> list[int]:
     edges = {*range(min(_EDGE, len(genes))), *range(max(len(genes) - _EDGE, 0), len(genes))}
     wordy = {i for i in edges if re.search("[a-z]{5}|[a-z][_. ][a-zA-Z]", genes[i])}
     return sorted(
-        edges.intersection(odd_at_edges(genes)) | (wordy if names.are_like_symbols(genes) else set())
+        edges.intersection(odd_at_edges(series_sizes(genes)))
+        | (wordy if names.are_like_symbols(genes) else set())
     )
 
 

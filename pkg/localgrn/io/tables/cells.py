@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
 from itertools import pairwise
 from typing import Any
@@ -138,13 +138,34 @@ class NumberReader:
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=["cell"], use_threads=False, block_size=len(data) + 1),
             pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types={"cell": pa.float64()},
-                null_values=sorted({form for gap in self._gaps for form in (gap, gap.upper(), gap.title())}),
-                decimal_point=self._mark or ".",
-            ),
+            self._conversion({"cell": pa.float64()}),
         )
         return np.asarray(table["cell"].to_numpy())
+
+    def _conversion(self, types: dict[str, Any]) -> Any:
+        gaps = sorted({form for gap in self._gaps for form in (gap, gap.upper(), gap.title())})
+        return pyarrow.csv.ConvertOptions(
+            column_types=types, null_values=gaps, decimal_point=self._mark or "."
+        )
+
+    def read_rows(self, text: str, width: int, numeric: Collection[int]) -> Any:
+        """Regular rows as an Arrow table, or None if a cell needs a closer look. Until a mark is known, none may occur."""
+        if self._unproven or not (self._mark or self._had_plain):
+            return None
+        number = pa.float64() if self._mark else pa.int64()
+        types = {str(j): number if j in numeric else pa.string() for j in range(width)}
+        data = text.encode()
+        try:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(
+                    column_names=list(types), use_threads=False, block_size=len(data) + 1
+                ),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
+                self._conversion(types),
+            )
+        except pa.ArrowInvalid:
+            return None
 
     def _proves_grouping(self, cell: str) -> bool:
         other = _OTHER_MARK[self._mark or "."]

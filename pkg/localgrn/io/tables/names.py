@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from localgrn.io.tables.cells import SPREADSHEET_ERRORS
 
+_DIGITS, _PUNCTUATION = re.compile(r"\d+"), re.compile(r"[\W_]")
 _ID = "(?:ids?|names?|identifiers?|accession|ref|number|no|stable|unique|official|external|version|title)"
 _GENE = (
     "(?:genes?|symbols?|probes?|probesets?|entrez|ensembl|ensg|hugo|hgnc|mgi|ncbi|refseq|locus|locustag|y?orf"
@@ -30,7 +33,7 @@ _ANNOTATION = re.compile(
     r"|(gene)?(bio)?type|(row|grand)?total|sum|mean|average|median|stdev|variance|basemean|aveexpr|logcpm|lfcse"
     r"|log2?(fc|foldchange)|foldchange|(adj)?[pq]val(ue)?|padj|fdr|.*detectionp(val(ue)?)?\d*"
 )
-_SUMMARY_ROW = re.compile(
+_SUMMARY_ROW = (
     r"(__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     r"|N_(unmapped|multimapping|noFeature|ambiguous)|EWEIGHT|EORDER|(?i:(grand )?totals?:?)|Sum|sum|SUM"
 )
@@ -74,15 +77,14 @@ _FAMILIAR_GENES = frozenset(
     | {"LEXA", "RECA", "RPOS", "RPOB", "LACZ", "DNAK", "ACT1", "GAL4", "GCN4", "CLN2", "SWI4"}
 )
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
-_DATE = re.compile(
+_DATE = (
     rf"\d\d?[-/. ]+{_MONTH}([-/. ]\d{{2,4}})?|{_MONTH}-\d\d|\d{{4}}[-/]\d\d?[-/]\d\d?( 00:00:00)?"
-    r"|\d\d?[/.]\d\d?[/.]\d{2,4}|\d[.,]\d\dE\+\d\d",
-    re.IGNORECASE,
+    r"|\d\d?[/.]\d\d?[/.]\d{2,4}|\d[.,]\d\dE\+\d\d"
 )
 
 
 def squashed(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+    return _PUNCTUATION.sub("", name.lower())
 
 
 def heads_genes(name: str) -> bool:
@@ -109,22 +111,34 @@ def holds_no_values(titles: Sequence[str], position: int) -> bool:
     return (at_edge or "detection" in title.lower()) and (is_annotation(title) or heads_ids(title))
 
 
-def is_summary_row(name: str) -> bool:
-    return _SUMMARY_ROW.fullmatch(name) is not None
+def _matching(pattern: str, ids: Sequence[str]) -> list[int]:
+    """The places of the ids that match as a whole. Arrow is ten times as fast as a loop."""
+    texts = pa.array(
+        [name.encode(errors="replace") for name in ids] if not "".join(ids).isascii() else ids, pa.string()
+    )
+    return list(pc.indices_nonzero(pc.match_substring_regex(texts, f"^(?:{pattern})$")).to_pylist())
+
+
+def summary_rows(ids: Sequence[str]) -> list[int]:
+    return _matching(_SUMMARY_ROW, ids)
+
+
+def sample_traits(ids: Sequence[str]) -> list[int]:
+    return [i for i in _matching(r"\D{3,14}", ids) if is_sample_trait(ids[i])]
 
 
 def is_sample_trait(name: str) -> bool:
     return squashed(name) in _SAMPLE_TRAITS
 
 
-def is_mangled(name: str) -> bool:
-    """Whether an id looks like what a spreadsheet makes of SEPT2 or 2310009E13."""
-    return _DATE.fullmatch(name) is not None or name in SPREADSHEET_ERRORS
+def mangled(ids: Sequence[str]) -> list[str]:
+    """The ids that look like what a spreadsheet makes of SEPT2 or 2310009E13."""
+    return [ids[i] for i in _matching("|".join([f"(?i:{_DATE})", *map(re.escape, SPREADSHEET_ERRORS)]), ids)]
 
 
 def stem(name: str) -> str:
     """The name with its numbers masked, which the members of a series share."""
-    return re.sub(r"\d+", "0", name)
+    return _DIGITS.sub("0", name)
 
 
 def is_numbering(ids: Sequence[str]) -> bool:
@@ -174,6 +188,8 @@ def are_like_symbols(ids: Sequence[str]) -> bool:
 
 
 def repeated(ids: Sequence[str]) -> list[str]:
+    if len(set(ids)) == len(ids):
+        return []
     return sorted(name for name, count in Counter(ids).items() if count > 1)
 
 

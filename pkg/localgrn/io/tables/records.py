@@ -52,7 +52,7 @@ class Records:
 
     def __init__(self, source: Source, separator: str | None = None) -> None:
         self.name = source.name
-        lines = (Record(number, text) for number, text in enumerate(source.lines, 1))
+        lines = (Record(source.lines.number, text) for text in source.lines)
         first = _take_head(lines)
         if first and (stated := re.fullmatch(r'"?sep=([,;|\t])"?[,;\s]*', first[0].text)):
             separator, first = separator or stated[1], first[1:]

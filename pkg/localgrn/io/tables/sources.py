@@ -7,11 +7,12 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError
@@ -35,8 +36,34 @@ _REFUSED = {
 }
 _BYTES_TO_JUDGE = 1 << 24
 _PARTS_OF_CHARACTERS = bytes(range(0x80, 0x100))
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 14, 1 << 22
 _ENOUGH_TO_PROJECT = 32_000_000
 _MOST_BLANK_LINES = 2_000_000
+
+
+class Lines:
+    """A text's lines, one by one. They come in blocks, of which a fast reader may take whole ones."""
+
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks, self._waiting = iter(blocks), deque[str]()
+        self.number = 0
+        """That of the last line given."""
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        if not self._waiting:
+            self._waiting.extend(next(self._blocks).split("\n"))
+        self.number += 1
+        return self._waiting.popleft()
+
+    def offer_blocks(self, take: Callable[[str], int]) -> None:
+        """Between two blocks, hand them to `take`, which gives the number of lines, until it declines one with 0."""
+        while not self._waiting and (block := next(self._blocks, None)) is not None:
+            if not (count := take(block)):
+                self._waiting.extend(block.split("\n"))
+            self.number += count
 
 
 @dataclass
@@ -46,7 +73,7 @@ class Source:
     name: str
     kind: str
     stream: Any
-    lines: Iterator[str]
+    lines: Lines
     notes: list[str]
     share_read: Callable[[], float]
 
@@ -60,10 +87,10 @@ def open_source(
     longest_line: int = limits.MOST_LINE_CHARACTERS,
 ) -> Iterator[Source]:
     """Open a file for one pass, so that pipes work. Faults of reading become InputError."""
-    name = os.fspath(path)
+    name = str(path)
     try:
         with ExitStack() as stack:
-            raw = stack.enter_context(Path(os.path.expanduser(name)).open("rb"))  # noqa: PTH111
+            raw = stack.enter_context(Path(os.path.expanduser(path)).open("rb"))  # noqa: PTH111
             size = os.fstat(raw.fileno()).st_size
             limits.check_bytes(name, size, most_bytes)
             unpack = _by_content(raw, _PACKERS)
@@ -81,14 +108,14 @@ def open_source(
 
             notes: list[str] = []
             if kind == "workbook":
-                lines = workbook_lines(stream, name, sheet, notes)
+                blocks = workbook_lines(stream, name, sheet, notes)
             elif kind == "text":
-                lines = _text_lines(
+                blocks = _text_blocks(
                     stack.enter_context(_decoded(stream)), name, most_bytes, share_read, longest_line
                 )
             else:
-                lines = iter(())
-            yield Source(name, kind, stream, lines, notes, share_read)
+                blocks = iter(())
+            yield Source(name, kind, stream, Lines(blocks), notes, share_read)
     except UnicodeDecodeError as error:
         before = error.object[max(error.start - 30, 0) : error.start].decode("ascii", "ignore")
         place = f"after {before!r}" if before else "at its start"
@@ -123,15 +150,17 @@ def _decoded(stream: Any) -> io.TextIOWrapper:
     return io.TextIOWrapper(buffered, "utf-8-sig" if encoding.startswith("utf-8") else encoding)
 
 
-def _text_lines(
+def _text_blocks(
     text: io.TextIOBase, name: str, most: int, share_read: Callable[[], float], longest: int
 ) -> Iterator[str]:
     size = blanks = 0
     next_check = min(_ENOUGH_TO_PROJECT, most)
-    while line := text.readline(longest):
-        size += len(line)
-        blanks += line.isspace()
-        if len(line) >= longest or blanks > _MOST_BLANK_LINES:
+    while block := text.read(min(max(size, _FIRST_BLOCK), _LARGEST_BLOCK)):
+        rest = text.readline(longest)
+        block += rest
+        size += len(block)
+        blanks += block.count("\n") * block.isspace()
+        if len(rest) >= longest or blanks > _MOST_BLANK_LINES:
             raise InputError(
                 f"{name} is past the limit of {longest:,} characters a line or "
                 f"{_MOST_BLANK_LINES:,} blank lines. Check that it is a table."
@@ -140,7 +169,7 @@ def _text_lines(
             # The share of the packed file that gave this much text foretells the whole.
             limits.check_bytes(name, size / min(share_read(), 1.0), most)
             next_check += _ENOUGH_TO_PROJECT
-        yield line.removesuffix("\n")
+        yield block.removesuffix("\n")
 
 
 @contextmanager
