@@ -1,7 +1,10 @@
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
+
+from localgrn.core.dataset import Dataset
 
 
 @pytest.fixture

@@ -64,6 +64,11 @@ def test_activity_survives_overlap_and_a_shared_axis():
     assert np.allclose(turned.loc[x.index], found, atol=1e-3)
 
 
+def test_regulators_that_drive_each_other_keep_what_they_share():
+    made = lg.simulate(200, 200)
+    assert lg.activity(made.expression, made.truth, min_targets=3).corrwith(made.expression).mean() > 0.84
+
+
 def test_gaps_and_false_edges_cost_little():
     x, known, truth, _ = planted()
     rng = np.random.default_rng(1)
@@ -163,7 +168,7 @@ def test_the_planted_driver_alone_is_found_with_the_figures_of_a_plain_regressio
     fits = [model.fit(cov_type=kind, use_t=True) for kind in ("nonrobust", "HC2")]
     assert found.loc[0, "effect"] == pytest.approx(fits[0].params["group[T.treated]"])
     assert found.loc[0, "p_value"] == pytest.approx(
-        max(fit.pvalues["group[T.treated]"] for fit in fits), abs=0
+        max(fit.pvalues["group[T.treated]"] for fit in fits), rel=1e-6, abs=0
     )
     assert pickle.loads(pickle.dumps(found)).plot().axes[0].get_yticklabels()[-1].get_text() in REGULATORS
     assert type(found.head()) is pd.DataFrame

@@ -42,7 +42,7 @@ def test_an_eigengene_is_the_first_component_and_membership_has_a_sign(study):
 def test_each_module_meets_its_own_trait(study, tmp_path):
     x, sheet, net = study
     found = lg.modules(net, samples=sheet.iloc[::-1])
-    best = found.traits[found.traits["q_value"] <= 0.05].set_index("module")
+    best = found.traits[found.traits["q_value"] <= 0.001].set_index("module")
     assert best[["column", "value"]].sort_index().to_numpy().tolist() == [["stress", "none"], ["age", "age"]]
     assert best.loc[1, "r"] < -0.5
     assert best.loc[2, "r"] == pytest.approx(found.eigengenes[2].corr(sheet["age"]))

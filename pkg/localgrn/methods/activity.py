@@ -1,13 +1,13 @@
 """Each regulator's activity in each sample, from the levels of its targets.
 
-The axes that many genes share are damped, and each sample is then regressed on all regulons at once, with a ridge
-penalty. In between, each target is weighted by how well it follows the rest of its regulon, and a regulator that
-varies much is penalised less, so that it does not leak into those with which it shares targets.
+The axes that many genes share are damped, unless the regulons explain them. Each sample is then regressed on all
+regulons at once, with a ridge penalty. Each target is weighted by how well it follows the rest of its regulon, and a
+regulator that varies much is penalised less, so that it does not leak into those with which it shares targets.
 """
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
@@ -18,8 +18,11 @@ from localgrn.core.table import spans
 _FEWEST_FITTED, _MOST_FITTED, _ONE_IN = 1000, 4000, 25
 """Of many samples, only some are learnt from."""
 _AXES, _DAMPING = 100, 0.5
-_ROUNDS, _ORIENTING_ROUNDS = 2, 8
-_FIRST_PENALTY, _LEAST_PENALTY, _MOST_PENALTY, _SHIFT_PENALTY = 1.5, 0.1, 4.0, 0.05
+_MOSTLY_EXPLAINED = 0.5, 0.7
+"""From the first share on, an axis is damped less, and from the second not at all: it is the regulators' own work."""
+_ORIENTING_ROUNDS = 8
+_FIRST_PENALTY, _LEAST_PENALTY, _MOST_PENALTY, _SHIFT_PENALTY = 1.5, 0.02, 4.0, 0.05
+_ALMOST_NO_PENALTY = 0.02
 _TRUST = 2.0
 """A given edge counts as a correlation of this many standard errors, so few samples change little."""
 _CLEAR = 3.0
@@ -84,23 +87,26 @@ def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints 
     given.sum_duplicates()
     given.eliminate_zeros()
     means = np.nanmean(values, axis=1) if np.isnan(values).any() else values.mean(axis=1)
-    evened = _deviations(values, means)
-    scales = _standardise(evened)
-    axes, removed = _even(evened)
-    left = _standardise(evened)
+    standardised = _deviations(values, means)
+    scales = _standardise(standardised)
+    axes = _Axes.of(standardised)
+    evened, spread = axes.damp(standardised)
     if unknown is None:
         is_unknown = np.full(given.nnz, not (given.data < 0).any())
     else:
         is_unknown = np.asarray(sparse.csr_array(unknown)[given.nonzero()], bool).ravel()
     _orient(given, is_unknown, evened, own_rows)
 
-    learnt, penalties = given, np.full(given.shape[0], _FIRST_PENALTY)
-    for _ in range(_ROUNDS):
-        learnt, penalties = _reweighted(given, Ridge(learnt, penalties), evened)
+    learnt, penalties = _reweighted(given, Ridge(given), evened)
     ridge = Ridge(learnt, penalties)
-    spread = math.sqrt(np.mean(left[left > 0] ** -2.0)) if left.any() else 1.0
-    mixing = np.hstack([ridge.mixing, -ridge(axes) * removed]) / np.float32(spread)
-    return Scorer(learnt, means, sparse.csr_array(ridge.units * scales), axes.T * scales, mixing)
+    if (spared := np.interp(_explained(ridge.units, axes.loadings), _MOSTLY_EXPLAINED, (0, 1))).any():
+        axes = axes._replace(removed=(axes.removed * (1 - spared)).astype(np.float32))
+        evened, spread = axes.damp(standardised)
+        ridge = Ridge(*_reweighted(given, ridge, evened))
+    learnt, penalties = _reweighted(given, ridge, evened)
+    ridge = Ridge(learnt, penalties)
+    mixing = np.hstack([ridge.mixing, -ridge(axes.loadings) * axes.removed]) / np.float32(spread)
+    return Scorer(learnt, means, sparse.csr_array(ridge.units * scales), axes.loadings.T * scales, mixing)
 
 
 class Ridge:
@@ -150,20 +156,44 @@ def _standardise(deviations: Array) -> Array:
     return np.asarray(scales)
 
 
-def _even(standardised: Array) -> tuple[Array, Array]:
-    """Damp the leading axes in place. Gives them, as genes x axes, and the share that each lost."""
-    genes, samples = standardised.shape
-    sketch = np.random.default_rng(0).standard_normal((genes, min(_AXES, genes, samples)), np.float32)
-    basis = linalg.qr(standardised @ (standardised.T @ sketch), mode="economic", check_finite=False)[0]
-    along = basis.T @ standardised
-    variances, rotation = np.linalg.eigh((along @ along.T).astype(float) / samples)
-    real = variances >= 1e-5 * variances[-1]
-    variances, rotation = variances[real], rotation[:, real].astype(np.float32)
-    offset = _DAMPING * genes / min(genes, samples)
-    removed = (1 - np.sqrt((variances[0] + offset) / (variances + offset))).astype(np.float32)
-    axes = basis @ rotation
-    standardised -= (axes * removed) @ (rotation.T @ along)
-    return axes, removed
+class _Axes(NamedTuple):
+    """The leading principal axes."""
+
+    loadings: Array
+    """Genes x axes."""
+    scores: Array
+    removed: Array
+    """The share that damping takes from each."""
+
+    @staticmethod
+    def of(standardised: Array) -> "_Axes":
+        genes, samples = standardised.shape
+        sketch = np.random.default_rng(0).standard_normal((genes, min(_AXES, genes, samples)), np.float32)
+        basis = linalg.qr(standardised @ (standardised.T @ sketch), mode="economic", check_finite=False)[0]
+        along = basis.T @ standardised
+        variances, rotation = np.linalg.eigh((along @ along.T).astype(float) / samples)
+        real = variances >= 1e-5 * variances[-1]
+        variances, rotation = variances[real], rotation[:, real].astype(np.float32)
+        offset = _DAMPING * genes / min(genes, samples)
+        removed = 1 - np.sqrt((variances[0] + offset) / (variances + offset))
+        return _Axes(basis @ rotation, rotation.T @ along, removed.astype(np.float32))
+
+    def damp(self, standardised: Array) -> tuple[Array, float]:
+        """Gives the genes standardised again, and their typical spread before that."""
+        evened = (self.loadings * -self.removed) @ self.scores
+        evened += standardised
+        scales = _standardise(evened)
+        return evened, math.sqrt(np.mean(scales[scales > 0] ** -2.0)) if scales.any() else 1.0
+
+
+def _explained(units: Any, loadings: Array) -> Floats:
+    """The share of each axis that the regulons account for, beyond chance. The last of `units` is the common shift."""
+    products = (units @ units.T).toarray()
+    products[np.diag_indices(len(products))] += _ALMOST_NO_PENALTY
+    inverse, sums = _inverse(products), units @ loadings
+    shares = np.einsum("ra,ra->a", inverse @ sums, sums) - np.square(sums[-1])
+    chance = min((len(inverse) - 1 - _ALMOST_NO_PENALTY * np.trace(inverse)) / len(loadings), 0.95)
+    return np.asarray((shares - chance) / (1 - chance))
 
 
 def _with_the_rest(products: Array, shares: Array, variance: float) -> Floats:
@@ -187,8 +217,9 @@ def _reweighted(given: Any, ridge: Ridge, evened: Array) -> tuple[Any, Floats]:
     following = _with_the_rest(products / samples, ridge.shares(regulators, targets), variances[regulators])
     learnt = given.copy()
     learnt.data *= np.clip(following * np.sign(given.data), 0, 1) + _TRUST / math.sqrt(samples)
-    # Noise alone gives a variance of 1, and the penalty is the ratio of noise to signal.
-    return learnt, 1 / np.clip(variances - 1, 1 / _MOST_PENALTY, 1 / _LEAST_PENALTY)
+    # Noise alone gives a variance of 1. A penalty of noise over signal would predict best, but still leak.
+    signals = np.maximum(variances - 1, 1 / _MOST_PENALTY)
+    return learnt, np.maximum(1 / signals / np.sqrt(np.maximum(signals, 1)), _LEAST_PENALTY)
 
 
 def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints | None) -> None:
@@ -211,7 +242,7 @@ def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints | None)
             following = _with_the_rest(targets @ score / samples, shares, float(score @ score) / samples)
             shares = sizes * (np.where(free, following, signs * np.abs(following)) + signs * error / 10)
         side = -1 if free.all() and np.sum(sizes * following) < 0 else 1
-        signs[free] = np.where(side * following[free] > -error, 1, -1)
+        signs[free] = np.where(side * following[free] > -_TRUST * error, 1, -1)
         if free.all() and own_rows is not None and own_rows[regulator] >= 0:
             others = (signs * sizes * (given.indices[edges] != own_rows[regulator])) @ targets
             if others @ evened[own_rows[regulator]] < -_CLEAR * np.linalg.norm(others):
