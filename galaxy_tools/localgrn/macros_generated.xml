@@ -298,12 +298,12 @@ ${quote(str($gene).strip())}
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -394,10 +394,10 @@ ${quote(str($gene).strip())}
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -517,12 +517,12 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -635,10 +635,10 @@ expression_data
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -767,12 +767,12 @@ $advanced.symmetric
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -868,10 +868,10 @@ $paper
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1111,12 +1111,12 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1211,10 +1211,10 @@ $direct
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1366,12 +1366,12 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1465,10 +1465,10 @@ $paper
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1553,12 +1553,12 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1653,10 +1653,10 @@ expression_data
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names

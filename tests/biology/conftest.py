@@ -1,7 +1,10 @@
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
+
+from localgrn.core.dataset import Dataset
 
 
 @pytest.fixture
@@ -13,7 +16,12 @@ def network_of():
         edges["score"] = range(len(edges), 0, -1)
         genes = sorted({*edges.source, *edges.target}) if genes is None else list(genes)
         return SimpleNamespace(
-            edges=edges, candidates=edges, directed=directed, genes=genes, regulators=regulators
+            data=Dataset(np.empty((len(genes), 0)), genes, [], np.arange(0), np.arange(0)),
+            edges=edges,
+            candidates=edges,
+            directed=directed,
+            genes=genes,
+            regulators=regulators,
         )
 
     return build

@@ -74,7 +74,7 @@ def test_p_values_are_those_of_scipy(data, n):
 )
 def test_annotations_rise_along_is_a_and_part_of_only(obo, tmp_path, text):
     (tmp_path / "go.tsv").write_text(text)
-    terms = read_annotations(tmp_path / "go.tsv", obo, GENES)
+    terms = read_annotations(tmp_path / "go.tsv", obo, GeneFinder(GENES))
     assert carriers(terms) == {"GO:1": [0, 2], "GO:2": [0, 2], "GO:3": [0, 2], "GO:4": [1]}
     assert terms.members.max() == 1 and "GO:5" in terms.notes[-1]
 
@@ -93,7 +93,7 @@ def test_gaf_matches_ids_symbols_and_safe_synonyms_and_skips_not(obo, tmp_path):
         for i, s, q, other in rows
     ]
     (tmp_path / "a.gaf").write_bytes("\r\n".join(["\ufeff!gaf-version: 2.2", *lines]).encode())
-    assert carriers(read_annotations(tmp_path / "a.gaf", obo, GENES))["GO:4"] == [0, 1, 2]
+    assert carriers(read_annotations(tmp_path / "a.gaf", obo, GeneFinder(GENES)))["GO:4"] == [0, 1, 2]
 
 
 def test_the_background_is_the_measured_genes_and_all_terms_count(network_of, tmp_path):

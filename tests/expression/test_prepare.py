@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 
+import localgrn as lg
 from localgrn.core.errors import InputError
 from localgrn.io.expression import matrix
 from localgrn.prepare import blocks
@@ -92,7 +93,7 @@ def test_regulators_in_another_column_of_the_file(tmp_path):
     (tmp_path / "x").write_text("id,entrez,a,b,c,d,e\nE1,4609,1,2,3,4,6\nE2,3725,5,3,4,1,2\n")
     with pytest.raises(InputError, match="id_column='entrez'"):
         prepare(tmp_path / "x", regulators=["4609"])
-    assert prepare(tmp_path / "x", regulators=["4609"], id_column="entrez").regulators.tolist() == [1]
+    assert list(lg.read_expression(tmp_path / "x", id_column="entrez")) == ["4609", "3725"]
 
 
 def _with_dominant_transcript(rng):

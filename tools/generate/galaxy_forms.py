@@ -13,7 +13,14 @@ SECTIONS = {
     "advanced": "Advanced",
 }
 FIELD_NAMES = {"directed": "direction"}
-REPEAT_NAMES = {"na": "marks", "adjust": "effects", "where": "conditions", "keep_samples": "kept"}
+REPEAT_NAMES = {
+    "na": "marks",
+    "adjust": "effects",
+    "where": "conditions",
+    "keep_samples": "kept",
+    "columns": "taken",
+    "drop_columns": "dropped",
+}
 
 
 class Branches(NamedTuple):

@@ -78,7 +78,7 @@ class Reference:
         """How many of these edges have the known sign, and how many have a sign on both sides."""
         places = pd.Index(self.known).get_indexer(pd.Index(self._keys(edges["source"], edges["target"])))
         products = np.append(self.known_signs, 0)[places] * np.asarray(edges.get("sign", 0))
-        return int((products > 0).sum()), np.count_nonzero(products)
+        return int((products > 0).sum()), int(np.count_nonzero(products))
 
     def rank(self, edges: pd.DataFrame, *, symmetric: bool) -> "Ranking":
         """Rank the pairs of `edges` that count; a repeated pair takes its best score.

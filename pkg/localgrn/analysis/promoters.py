@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from localgrn.io.aliases import match_aliases
 from localgrn.io.export.text import write_table
 from localgrn.io.fasta import read_upstream
 from localgrn.io.files import write_files
+from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gff import Features, Locus, read_features
 from localgrn.io.ownership import listed_sequences
 from localgrn.io.tables.small_tables import read_text_table
@@ -134,7 +136,7 @@ def _distinct_words(texts: list[str]) -> list[str]:
 
 def find_promoters(
     targets: dict[str, list[str]],
-    measured: list[str],
+    measured: GeneFinder,
     genome: PathLike,
     gff: PathLike,
     operons: Any,
@@ -148,7 +150,7 @@ def find_promoters(
             f"`max_operons=` must be at least `min_operons=`, which is {min_operons}, not {max_operons}."
         )
     features = read_features(gff)
-    loci = _locate(measured, features, "the network", gff)
+    loci = _locate(measured.genes, features, "the network", gff, measured.symbols)
     starts = {} if operons is None else _operon_starts(operons, features, gff)
 
     wanted = {gene for genes in targets.values() for gene in genes}
@@ -188,8 +190,18 @@ def find_promoters(
     return Promoters(table, notes)
 
 
-def _locate(genes: list[str], features: Features, owner: str, gff: PathLike) -> dict[str, Locus]:
-    loci = {gene: found[0] for gene, found in match_aliases(genes, features.names).items() if len(found) == 1}
+def _locate(
+    genes: Sequence[str],
+    features: Features,
+    owner: str,
+    gff: PathLike,
+    symbols: Mapping[str, str] | None = None,
+) -> dict[str, Locus]:
+    loci = {
+        gene: found[0]
+        for gene, found in match_aliases(genes, features.names, symbols).items()
+        if len(found) == 1
+    }
     if not loci:
         first = next(kinds for kinds in features.names.values() if any(kinds))
         raise InputError(

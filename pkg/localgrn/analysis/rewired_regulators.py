@@ -47,7 +47,7 @@ def rewired_regulators(result: Result, rows: Ints, n_threads: int | None) -> pd.
     ranked = pd.DataFrame(table | dict(zip(CHANGES, counts.T, strict=True))).iloc[
         np.argsort(-least, kind="stable")
     ]
-    return ranked.reset_index(drop=True)
+    return data.named(ranked.reset_index(drop=True), "regulator")
 
 
 def _regulon_sizes(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
+from localgrn.api.choosing import finder_of
 from localgrn.api.network import Network
 from localgrn.api.verb import NETWORK, Saves, verb
 from localgrn.core import limits
@@ -160,17 +161,20 @@ def enrich(
     """
     from localgrn.analysis.enrichment import enriched_terms
     from localgrn.analysis.terms import read_annotations, read_gene_sets
+    from localgrn.io.gene_ids import GeneFinder
 
     if (annotations is None) == (gene_sets is None) or (gene_sets is not None and ontology is not None):
         raise InputError("Give either `annotations=` (with `ontology=`, for GO) or `gene_sets=`.")
     named, genes = _groups(network, groups, modules, regulators, min_size, seed), sorted(network.genes)
+    finder = GeneFinder(genes, network.data.symbols)
+    named = {group: finder.ids(map(str, members)) for group, members in named.items()}
     terms = (
-        read_annotations(annotations, ontology, genes)
+        read_annotations(annotations, ontology, finder)
         if gene_sets is None
-        else read_gene_sets(gene_sets, genes)
+        else read_gene_sets(gene_sets, finder)
     )
     sizes = min_term_size, max_term_size
-    return enriched_terms(
+    table = enriched_terms(
         named,
         genes,
         terms,
@@ -180,6 +184,7 @@ def enrich(
         permutations=permutations,
         seed=seed,
     )
+    return network.data.named(table, "group") if groups == "regulons" else table
 
 
 def _groups(
@@ -210,7 +215,7 @@ def _regulons(network: Network, regulators: Any) -> dict[str, list[str]]:
     return regulons(
         network.edges,
         network.directed,
-        network.genes,
+        finder_of(network.data),
         network.regulators if regulators is None else regulators,
     )
 
@@ -273,4 +278,6 @@ def promoters(
     from localgrn.analysis.promoters import find_promoters
 
     targets = _regulons(network, regulators)
-    return find_promoters(targets, network.genes, genome, gff, operons, length, min_operons, max_operons)
+    return find_promoters(
+        targets, finder_of(network.data), genome, gff, operons, length, min_operons, max_operons
+    )

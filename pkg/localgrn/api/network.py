@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
-from localgrn.api.choosing import chosen_genes, filtered, row_of
+from localgrn.api.choosing import chosen_genes, filtered, finder_of, row_of
 from localgrn.api.results.tree import ModelTree
 from localgrn.api.verb import VERBS, FromFiles, Saves, verb
 from localgrn.core.errors import InputError, counted, some
@@ -253,7 +253,13 @@ class Network(FromFiles):
             ).edges
             more = "give `direct=False`" if cut.direct else "rerun with `keep_all=True`"
             min_score = threshold_for(
-                pairs, truth, **self._scope, precision=precision, recall=recall, more=more
+                pairs,
+                truth,
+                **self._scope,
+                finder=finder_of(self.data),
+                precision=precision,
+                recall=recall,
+                more=more,
             )
         if given:
             cut = replace(cut, fdr=fdr or cut.fdr, min_score=min_score)
@@ -462,9 +468,10 @@ class Network(FromFiles):
                 "Their own table has each group's r and slope."
             )
         result = with_sheet(self.result, sheet)
-        return conditions_of(
+        table = conditions_of(
             result, divisions_of(result), self._family, self.selection.edges, fdr, threads or self._threads
         )
+        return self.data.named(table, "source", "target")
 
     @verb(
         r_name="sample_groupings",
@@ -558,6 +565,7 @@ class Network(FromFiles):
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
         >>> net.plot(most_edges=20).savefig("network.png")
         """
+        from localgrn.view.edge_table import labelled
         from localgrn.view.layout import around, lay_out
         from localgrn.view.network_figure import network_figure
 
@@ -569,7 +577,8 @@ class Network(FromFiles):
             raise InputError(
                 f"No edge has {some(chosen)} at either end. Loosen the cut, or choose other genes."
             )
-        drawing = lay_out(edges, most_genes, most_edges, chosen)
+        chosen = [self.data.labels[row_of(self.data, gene)] for gene in chosen]
+        drawing = lay_out(labelled(edges, self.data), most_genes, most_edges, chosen)
         part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(edges))
         place = f" around {some(chosen, 3)}" if chosen else ""
         title = f"{self.result.method.title}: {part}{counted(len(edges), 'edge')}{place}"

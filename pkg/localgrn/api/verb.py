@@ -7,6 +7,7 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_orig
 
 from localgrn.core.options import FILES, Kind, Option, is_group, options_of
 from localgrn.io.files import is_path, parts_of_result, protecting
+from localgrn.io.pipes import rereadable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 NETWORK = Option("Network", Kind.NETWORK, formats="npz", section="")
@@ -112,11 +114,14 @@ class Verb:
             name: self.options[name].checked(value) if name in self.options else value
             for name, value in given.items()
         }
-        for name, parameter in self.signature.parameters.items():
-            if is_group(group := parameter.annotation):
-                own = {item.name: values.pop(item.name) for item in fields(group) if item.name in values}
-                values[name] = group(**own, given=frozenset(own))
-        with protecting(inputs := self.inputs(given)):
+        with protecting(inputs := self.inputs(given)), ExitStack() as pipes:
+            for name, option in self.options.items():
+                if option.kind in FILES and is_path(values.get(name)):
+                    values[name] = pipes.enter_context(rereadable(values[name]))
+            for name, parameter in self.signature.parameters.items():
+                if is_group(group := parameter.annotation):
+                    own = {item.name: values.pop(item.name) for item in fields(group) if item.name in values}
+                    values[name] = group(**own, given=frozenset(own))
             made = self.function(**values)
         if isinstance(made, FromFiles):
             made._inputs = inputs

@@ -24,9 +24,9 @@ def _first_rows(table: Any, what: str) -> str:
 def _conditions(table: Any) -> str:
     if table.empty:
         return "No edge is specific to a value in the sample sheet."
-    grouped = table.assign(pair=table["source"] + " - " + table["target"]).groupby(
-        ["column", "value"], sort=False
-    )
+    grouped = table.assign(
+        pair=table.get("source_name", table["source"]) + " - " + table.get("target_name", table["target"])
+    ).groupby(["column", "value"], sort=False)
     values = grouped.agg(edges=("pair", "size"), strongest=("pair", "first"), q_value=("q_value", "first"))
     return _first_rows(values.reset_index(), "values")
 

@@ -65,7 +65,7 @@ def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFr
 def _changes(result: Result, rows: Ints, rewired: pd.DataFrame) -> list[str]:
     counts = pd.Series(result.pairs.extra["change"][rows]).value_counts()
     most = [
-        f"{result.data.symbols.get(str(row.regulator), row.regulator)} ({row.changed:,} of {row.regulon:,})"
+        f"{getattr(row, 'regulator_name', row.regulator)!s} ({row.changed:,} of {row.regulon:,})"
         for row in rewired.head(5).itertuples()
     ]
     return [

@@ -33,7 +33,10 @@ pack_argument <- function(value, name) {
   } else if (name %in% expression_arguments && !is_string(value)) {
     pack_expression(value)
   } else if (is.data.frame(value) || inherits(value, "DataFrame")) {
-    pack_table(as.data.frame(value, optional = TRUE), row_names = name %in% sheet_arguments)
+    table <- as.data.frame(value, optional = TRUE)
+    pack_table(table, row_names = name %in% c(sheet_arguments, edge_arguments, "names"))
+  } else if (name == "names" && !is.null(names(value))) {
+    pack_table(data.frame(id = names(value), symbol = as_text(unlist(value))))
   } else if (is.matrix(value) && name %in% edge_arguments) {
     pack_table(matrix_as_edges(value, name))
   } else if (is.list(value)) {
@@ -81,6 +84,7 @@ matrix_as_edges <- function(x, name) {
   if (is.null(rownames(x)) || is.null(colnames(x))) {
     input_error("The matrix ", name, " needs gene ids as its row and column names.")
   }
+  if (nrow(x) > ncol(x)) x <- t(x) # Targets outnumber regulators.
   cells <- which(!is.na(x) & x != 0, arr.ind = TRUE, useNames = FALSE)
   data.frame(source = rownames(x)[cells[, 1]], target = colnames(x)[cells[, 2]], score = as.double(x[cells]))
 }
@@ -108,14 +112,18 @@ pack_expression <- function(x) {
     return(list(.kind = "expression_table", table = pack_table(x, row_names = TRUE)))
   }
   sheet <- attr(x, "samples")
+  symbols <- attr(x, "symbols")[rownames(x)]
+  features <- if (length(symbols)) data.frame(symbol = unname(symbols))
   notes <- list()
   if (isS4(x) && methods::is(x, "SummarizedExperiment")) {
     sheet <- as.data.frame(SummarizedExperiment::colData(x), optional = TRUE)
+    features <- as.data.frame(SummarizedExperiment::rowData(x), optional = TRUE)
     assays <- names(SummarizedExperiment::assays(x))
     if (length(assays) > 1) notes <- list(paste0("Used the first assay, ", assays[1], "."))
     x <- SummarizedExperiment::assay(x)
   } else if (isS4(x) && methods::is(x, "ExpressionSet")) {
     sheet <- Biobase::pData(x)
+    features <- Biobase::fData(x)
     x <- Biobase::exprs(x)
   } else if (!is.data.frame(sheet) || !identical(rownames(sheet), colnames(x))) {
     sheet <- NULL
@@ -126,7 +134,8 @@ pack_expression <- function(x) {
   list(
     .kind = "matrix", values = values, genes = pack_column(ids(rownames(x), nrow(x))),
     samples = as.list(replace(samples, is.na(samples), "unnamed")),
-    sheet = if (!is.null(sheet)) pack_table(sheet), notes = notes
+    sheet = if (!is.null(sheet)) pack_table(sheet), features = if (length(features)) pack_table(features),
+    notes = notes
   )
 }
 

@@ -169,7 +169,7 @@ call_verb <- function(verb, arguments, on = NULL) {
     dataframe = value,
     matrix = {
       for (note in value$notes) message(note)
-      structure(value$values, samples = value$samples)
+      structure(value$values, samples = value$samples, symbols = value$symbols)
     },
     network = structure(value, class = c("localgrn_network", "localgrn_result")),
     new_result(paste0("localgrn_", answer$kind), value, verb, arguments, on)

@@ -106,7 +106,12 @@ def packed(result: Any) -> dict[str, Any]:
     elif isinstance(result, Matrix):
         sheet = None if result.sheet is None else packed_table(result.sheet, row_names=True)
         values = _packed_matrix(result.values, result.genes, result.samples)
-        value = {"values": values, "samples": sheet, "notes": list(map(spell, result.notes))}
+        value = {
+            "values": values,
+            "samples": sheet,
+            "symbols": packed_series(pd.Series(result.symbols, dtype=object)) if result.symbols else None,
+            "notes": list(map(spell, result.notes)),
+        }
     elif isinstance(result, pd.DataFrame):
         value = packed_table(result, not isinstance(result.index, pd.RangeIndex)) | {
             "notes": result.attrs.get("notes")

@@ -82,6 +82,7 @@ def to_networkx(
     graph.add_nodes_from(genes)
     attributes = edges.iloc[:, 2:].to_dict("records")
     graph.add_edges_from(zip(edges["source"], edges["target"], attributes, strict=True))
+    nx.set_node_attributes(graph, _symbols(edges), "symbol")
     if regulators is not None:
         listed = set(regulators)
         nx.set_node_attributes(graph, {gene: gene in listed for gene in graph}, "regulator")
@@ -109,11 +110,20 @@ def score_matrix(
     return pd.DataFrame(scores, index=sources.rename("source"), columns=targets.rename("target"), copy=False)
 
 
+def _symbols(edges: pd.DataFrame) -> dict[str, str]:
+    ends = [end for end in ("source", "target") if f"{end}_name" in edges]
+    return {
+        gene: symbol for end in ends for gene, symbol in zip(edges[end], edges[f"{end}_name"], strict=True)
+    }
+
+
 def _nodes(edges: pd.DataFrame, genes: Sequence[str], regulators: Collection[str] | None) -> pd.DataFrame:
     """List the genes that have an edge: thousands of lone nodes would swamp a drawing."""
     linked = {*edges["source"].unique(), *edges["target"].unique()}
     names = [gene for gene in genes if gene in linked] + sorted(linked.difference(genes))
     nodes = pd.DataFrame({"name": pd.Series(names, dtype=object)})
+    if symbols := _symbols(edges):
+        nodes["symbol"] = nodes["name"].map(symbols)
     return nodes if regulators is None else nodes.assign(regulator=nodes["name"].isin(list(regulators)))
 
 

@@ -123,7 +123,10 @@ def write_cx2(
             "edge": {"EDGE_TARGET_ARROW_SHAPE": "triangle" if directed else "none"},
         },
         "nodeMapping": {
-            "NODE_LABEL": {"type": "PASSTHROUGH", "definition": {"attribute": "name", "type": "string"}}
+            "NODE_LABEL": {
+                "type": "PASSTHROUGH",
+                "definition": {"attribute": "symbol" if "symbol" in nodes else "name", "type": "string"},
+            }
         },
         "edgeMapping": {},
     }

@@ -149,7 +149,7 @@ class NumberReader:
         )
 
     def read_rows(self, text: str, width: int, numeric: Collection[int]) -> Any:
-        """Regular rows as an Arrow table, or None if a cell needs a closer look. Until a mark is known, none may occur."""
+        """Regular rows as an Arrow table, or None if a cell, such as the first with a mark, needs a closer look."""
         if self._unproven or not (self._mark or self._had_plain):
             return None
         number = pa.float64() if self._mark else pa.int64()

@@ -73,6 +73,7 @@ class Source:
     name: str
     kind: str
     stream: Any
+    """Of characters if the file is text, and otherwise of bytes."""
     lines: Lines
     notes: list[str]
     share_read: Callable[[], float]
@@ -110,9 +111,8 @@ def open_source(
             if kind == "workbook":
                 blocks = workbook_lines(stream, name, sheet, notes)
             elif kind == "text":
-                blocks = _text_blocks(
-                    stack.enter_context(_decoded(stream)), name, most_bytes, share_read, longest_line
-                )
+                stream = stack.enter_context(_decoded(stream))
+                blocks = _text_blocks(stream, name, most_bytes, share_read, longest_line)
             else:
                 blocks = iter(())
             yield Source(name, kind, stream, Lines(blocks), notes, share_read)
