@@ -287,12 +287,12 @@ ${quote(str($gene).strip())}
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -365,10 +365,10 @@ ln -s '$regulons' regulons_file &&
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -437,12 +437,12 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -533,10 +533,10 @@ expression_data
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -656,12 +656,12 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -774,10 +774,10 @@ expression_data
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -906,12 +906,12 @@ $advanced.symmetric
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1007,10 +1007,10 @@ $paper
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1148,12 +1148,12 @@ mkdir data &&
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1233,10 +1233,10 @@ ln -s '$regulons' regulons_file &&
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1402,12 +1402,12 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1502,10 +1502,10 @@ $direct
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1664,12 +1664,12 @@ network.npz
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1763,10 +1763,10 @@ $paper
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
@@ -1851,12 +1851,12 @@ expression_data
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="each_columns" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
-            <repeat name="each_drop_columns" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
                 <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1951,10 +1951,10 @@ expression_data
 #if $reading.decimal
     --decimal '$reading.decimal'
 #end if
-#for $entry in $reading.each_columns
+#for $entry in $reading.taken
     --columns ${quote(str($entry.columns))}
 #end for
-#for $entry in $reading.each_drop_columns
+#for $entry in $reading.dropped
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names

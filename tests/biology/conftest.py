@@ -15,8 +15,15 @@ def network_of():
         edges = pd.DataFrame(list(pairs), columns=["source", "target"])
         edges["score"] = range(len(edges), 0, -1)
         genes = sorted({*edges.source, *edges.target}) if genes is None else list(genes)
+        values = np.random.default_rng(0).normal(size=(len(genes), 5))
         return SimpleNamespace(
-            edges=edges, candidates=edges, directed=directed, genes=genes, regulators=regulators
+            data=Dataset(values, genes, list("abcde"), np.arange(5), np.zeros(5, int)),
+            result=SimpleNamespace(parameters={}),
+            edges=edges,
+            candidates=edges,
+            directed=directed,
+            genes=genes,
+            regulators=regulators,
         )
 
     return build

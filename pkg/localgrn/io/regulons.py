@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -80,8 +79,6 @@ def _is_gmt(path: PathLike) -> bool:
     """Galaxy's files have no ending. An edge list repeats its regulators, and a matrix is a block of numbers."""
     if re.search(r"\.gmt(\.\w+)?$", str(path), re.IGNORECASE):
         return True
-    if not Path(path).expanduser().is_file():  # A pipe can be read only once.
-        return False
     with open_source(path) as file:
         if file.kind != "text":
             return False

@@ -169,7 +169,7 @@ call_verb <- function(verb, arguments, on = NULL) {
     dataframe = value,
     matrix = {
       for (note in value$notes) message(note)
-      structure(value$values, samples = value$samples)
+      structure(value$values, samples = value$samples, symbols = value$symbols)
     },
     activity = structure(value$values, notes = value$notes),
     drivers = structure(
