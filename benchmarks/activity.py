@@ -95,7 +95,7 @@ def perturbations(data):
         ranked("ecoli_precise", name, falls)
 
 
-def simulation(seed, samples=200, false=0.3, shared=1.0, coupled=0.0, genes=1000, regulators=60):
+def simulation(seed, samples=200, false=0.3, shared=1.0, coupled=0.0, shift=0, genes=1000, regulators=60):
     """Every other regulon shares 60% of its neighbour's targets. `coupled` ties the activities to the shared axes."""
     rng, weights = np.random.default_rng(seed), np.zeros((regulators, genes))
     for each in range(regulators):
@@ -106,6 +106,7 @@ def simulation(seed, samples=200, false=0.3, shared=1.0, coupled=0.0, genes=1000
     axes = rng.normal(size=(3, samples))
     truth = np.sqrt(1 - coupled) * rng.normal(size=(regulators, samples))
     truth += np.sqrt(coupled / 3) * rng.normal(size=(regulators, 3)) @ axes
+    truth[::10, ::2] += shift
     real = weights * (rng.random(weights.shape) > false) * rng.gamma(2, 0.35, weights.shape)
     loadings = shared * rng.normal([0.7, 0, 0], 0.6, (genes, 3))
     x = (real.T @ truth + loadings @ axes + rng.normal(size=(genes, samples))) * rng.lognormal(
@@ -156,6 +157,25 @@ def drivers(data):
         mixed = x.set_axis(np.random.default_rng(seed).permutation(x.columns), axis=1)
         found = lg.drivers(mixed, collectri, samples=sheet, by="lineage")
         row(seed, (found["q_value"] <= 0.05).sum(), (found["specific_q_value"] <= 0.05).sum())
+
+
+def planted(_):
+    """Every tenth regulator is two standard deviations higher in half of 100 samples."""
+    header(
+        "Planted drivers", "Found", "False share at q <= 0.05", "Found as specific", "False share of those"
+    )
+    for title, setting in {"No false edge": {"false": 0}, "30% false edges": {}}.items():
+        found = []
+        for seed in range(100, 120):
+            x, regulons, _ = simulation(seed, 100, shift=2, **setting)
+            found.append(lg.drivers(x, regulons, samples=pd.DataFrame({"half": x.index % 2}), by="half"))
+        found = pd.concat(found)
+        true = found["regulator"].str.endswith("0")
+        passed = [found[q] <= 0.05 for q in ("q_value", "specific_q_value")]
+        row(
+            title,
+            *(f"{share:.0%}" for each in passed for share in (each[true].mean(), 1 - true[each].mean())),
+        )
 
 
 def nulls(data):
@@ -227,4 +247,4 @@ def speed(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, perturbations, simulations, drivers, nulls, depth, speed)
+    run_parts(__doc__, perturbations, simulations, drivers, planted, nulls, depth, speed)

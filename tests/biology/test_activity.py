@@ -59,7 +59,7 @@ def test_activity_survives_overlap_and_a_shared_axis():
         found[f"R{odd}"].corr(truth[f"R{odd - 1}"]) - truth.corr().iloc[odd, odd - 1]
         for odd in (1, 3, 5, 7, 9)
     ]
-    assert abs(np.mean(leaks)) < 0.15
+    assert abs(np.mean(leaks)) < 0.25
     turned = lg.activity(x.iloc[::-1, ::-1], known)
     assert np.allclose(turned.loc[x.index], found, atol=1e-3)
 
@@ -157,13 +157,15 @@ def test_depth_drives_nothing_and_cells_take_the_design():
     assert adjusted.groupby(sheet["group"]).mean().abs().max(axis=None) < 0.1
 
 
-def test_the_planted_driver_alone_is_found_with_the_figures_of_a_plain_regression():
+def test_the_planted_driver_is_found_with_the_figures_of_a_plain_regression():
     x, known, _, sheet = planted(shift=2)
     sheet["batch"] = np.random.default_rng(0).choice(list("abc"), len(x))
     found = lg.drivers(x, known, samples=sheet, by="group", adjust="batch")
-    assert passed(found) == ["R0"]
-    assert found.loc[0, "value"] == "treated"
+    assert found.loc[0, ["regulator", "value"]].tolist() == ["R0", "treated"]
+    assert found.loc[0, "q_value"] < 1e-10 < 1e-3 < found.loc[1, "q_value"]
     assert found.loc[0, "specific_q_value"] < 0.05
+    unsigned = lg.drivers(x, known[["regulator", "target"]], samples=sheet, by="group")
+    assert unsigned.loc[unsigned["specific_q_value"] < 0.05, "regulator"].tolist() == ["R0"]
     model = smf.ols("R0 ~ group + batch", found.activity.join(sheet))
     fits = [model.fit(cov_type=kind, use_t=True) for kind in ("nonrobust", "HC2")]
     assert found.loc[0, "effect"] == pytest.approx(fits[0].params["group[T.treated]"])

@@ -102,6 +102,10 @@ def test_force_replaces_our_own_files_until_the_user_does(shell, line, name, wit
     shell(f"{line} -o new")
     if not with_ledger:  # As 0.2.0 left it.
         Path("new/.localgrn.json").unlink()
+        for newer in (*Path("new").glob("traits.*"), *Path("new").glob("eigengenes.tsv")):
+            newer.unlink()
+        for table in (*Path("new").glob("genes.tsv"), *Path("new").glob("hubs.tsv")):
+            table.write_text(table.read_text().replace("\tkme\n", "\n"))
     assert "give --force" in shell(f"{line} -o new", 2)
     shell(f"{line} -o new --force")
     with Path("new", name).open("ab") as file:

@@ -39,16 +39,17 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
     contrasts = traits.contrasts_of(sheet[title], is_factor, traits.covariates_of(sheet, adjusted))
     specificities = _specificities(found, title, is_factor, adjusted)
     about = {"regulator": found.regulons.names, "targets": np.diff(found.regulons.weights.indptr)}
-    parts = [
-        traits.regress(scores, each).assign(
-            value=each.value, specificity=specificities.get(each.value, 0.0), **about
+    parts = []
+    for contrast in contrasts:
+        tests, (signed, unsigned) = (
+            traits.regress(scores, contrast),
+            specificities.get(contrast.value, (0.0, 0.0)),
         )
-        for each in contrasts
-    ]
+        specificity = signed * np.sign(tests["effect"]) + unsigned
+        parts.append(tests.assign(value=contrast.value, specificity=specificity, **about))
     if not parts:
         raise InputError(_why_untestable(found.sheet[title], is_factor, adjusted))
     table = pd.concat(parts, ignore_index=True)
-    table["specificity"] *= np.sign(table["effect"])
     table["q_value"] = traits.q_values(table["p_value"])
     table["specific_q_value"] = traits.q_values(
         np.clip(2 * special.ndtr(-table["specificity"]), table["p_value"], 1)
@@ -77,25 +78,33 @@ def names_in(table: pd.DataFrame) -> "pd.Series[str]":
 
 def _specificities(
     found: Activities, title: str, is_factor: bool, adjusted: Mapping[str, bool]
-) -> dict[str, Floats]:
+) -> dict[str, tuple[Floats, Floats]]:
     """How much further each regulator's targets move than as many random genes would, in standard errors.
 
-    The weights are the given ones, since those learnt would favour whatever moves.
+    It has two parts: signed edges count in their own direction, and the others in either. The weights are the given
+    ones, since those learnt would favour whatever moves.
     """
     assert found.sheet is not None
-    sheet, regulons = found.sheet.iloc[found.fitted_places], found.regulons
-    unsigned = regulons.weights * regulons.unknown
-    sides = np.where((found.scorer.weights * regulons.unknown).sum(axis=1) < 0, -1, 1)
-    ridge = Ridge(regulons.weights - unsigned + unsigned * sides[:, None])
+    sheet, weights = found.sheet.iloc[found.fitted_places], found.regulons.weights
+    unsigned = weights * found.regulons.unknown
+    share = (unsigned * unsigned).sum(axis=1) / (weights * weights).sum(axis=1)
+    by_direction, by_size = Ridge(weights - unsigned), Ridge(unsigned)
     deviations = np.nan_to_num(found.fitted - found.scorer.means[:, None], copy=False)
-    lengths = np.maximum(np.linalg.norm(deviations, axis=1), 1e-300)
-    found_for = {}
+    lengths = np.maximum(np.linalg.norm(deviations, axis=1), 1e-30)
+    parts = {}
     for contrast in traits.contrasts_of(sheet[title], is_factor, traits.covariates_of(sheet, adjusted)):
         vector = np.zeros(len(sheet), deviations.dtype)
         vector[contrast.known] = contrast.design[:, 0]
-        ranks = pd.Series(deviations @ vector / lengths).rank().to_numpy()
-        found_for[contrast.value] = ridge(special.ndtri((ranks - 0.5) / len(ranks)))
-    return found_for
+        moves = deviations @ vector / lengths
+        parts[contrast.value] = (
+            by_direction(_normal_scores(moves)) * np.sqrt(np.maximum(1 - share, 0)),
+            by_size(_normal_scores(np.abs(moves))) * np.sqrt(share),
+        )
+    return parts
+
+
+def _normal_scores(values: Floats) -> Floats:
+    return np.asarray(special.ndtri((pd.Series(values).rank().to_numpy() - 0.5) / len(values)))
 
 
 def _why_untestable(column: "pd.Series[float]", is_factor: bool, adjusted: Mapping[str, bool]) -> str:

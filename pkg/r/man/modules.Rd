@@ -11,7 +11,8 @@ modules(
   resolution = 1,
   neighbours = 10,
   n_modules = NULL,
-  seed = 0
+  seed = 0,
+  samples = NULL
 )
 }
 \arguments{
@@ -30,17 +31,23 @@ Hierarchical clustering links all kept scores by their average. One of \code{"co
 \item{n_modules}{Cut the hierarchy into this many groups. By default, where modularity is highest.}
 
 \item{seed}{Fixes the community search.}
+
+\item{samples}{The sample sheet. By default, the one that is stored with the network. Give a path, or a
+data frame with the samples as row names or in a column.}
 }
 \value{
 A list with a \code{table} of modules, largest first; the \code{genes} with their modules and degrees; the
-same by degree as \code{hubs}; and \code{membership}, a named vector. \code{plot()} draws the heat map.
+same by degree as \code{hubs}; \code{membership}, a named vector; \code{eigengenes}, a modules x samples matrix; and
+\code{traits}, each module against each column of the sample sheet. \code{plot()} draws the heat map, and
+\code{plot(x, traits = TRUE)} the traits.
 }
 \description{
-Find a network's modules and hubs, among the genes that have an edge.
+Each module gets an eigengene, which is tested against each column of the sample sheet.
 }
 \examples{
 modules(dbomm(simulate_expression(30, 100)$expression, progress = FALSE))
 }
 \references{
-Blondel et al. (2008), Journal of Statistical Mechanics P10008.
+Blondel et al. (2008), Journal of Statistical Mechanics P10008. Langfelder and Horvath
+(2008), BMC Bioinformatics 9:559.
 }

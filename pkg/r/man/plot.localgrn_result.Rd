@@ -2,19 +2,28 @@
 % Please edit documentation in R/plot.R
 \name{plot.localgrn_result}
 \alias{plot.localgrn_result}
+\alias{plot.localgrn_modules}
+\alias{plot.localgrn_drivers}
 \title{Draw a result}
 \usage{
 \method{plot}{localgrn_result}(x, ...)
+
+\method{plot}{localgrn_modules}(x, traits = FALSE, ...)
+
+\method{plot}{localgrn_drivers}(x, ...)
 }
 \arguments{
 \item{x}{A result.}
 
 \item{...}{Must be empty.}
+
+\item{traits}{Draw the modules against the sample sheet.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
-Draws on the current device: an explained pair's samples, the heat map of modules, or precision-recall
-curves. The figure is an image; \code{\link[=save_result]{save_result()}} writes those of explanations and modules as SVG or PDF.
+Draws on the current device: an explained pair's samples, the heat map of modules or of drivers, or
+precision-recall curves. The figure is an image; \code{\link[=save_result]{save_result()}} writes
+those of explanations and modules as SVG or PDF.
 }

@@ -32,6 +32,9 @@ regnet(
   na = NULL,
   sep = NULL,
   decimal = NULL,
+  columns = NULL,
+  drop_columns = NULL,
+  names = NULL,
   where = NULL,
   keep_samples = NULL
 )
@@ -107,6 +110,14 @@ By default this is recognised.}
 
 \item{decimal}{The decimal mark. The other one may then separate thousands. By default this is
 recognised. One of \code{"."}, \code{","}.}
+
+\item{columns}{The columns that hold the expression values, by name or by a pattern such as "LFQ
+intensity *". By default the sample sheet, the names and the values decide.}
+
+\item{drop_columns}{Columns to leave out, by name or by pattern.}
+
+\item{names}{A table of gene ids and their symbols, which are shown beside the ids and may stand for
+them. By default, the expression table's own column of symbols.}
 
 \item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B",
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
