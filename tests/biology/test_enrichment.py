@@ -13,6 +13,7 @@ from localgrn import InputError
 from localgrn.analysis.overlap import overlap_p_values
 from localgrn.analysis.terms import read_annotations
 from localgrn.api.biology import enrich
+from localgrn.io.gene_ids import GeneFinder
 
 GENES = [f"g{i:02d}" for i in range(60)]
 OBO = """format-version: 1.2

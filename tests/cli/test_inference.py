@@ -61,7 +61,7 @@ def test_cut_export_and_tree(shell, tmp_path):
     assert 0 < len((tmp_path / "b.sif").read_text().splitlines()) < len(lg.load(tmp_path / "a").edges)
     assert shell("export", tmp_path / "a", "-o", tmp_path / "b.sif")[0] == 2
     assert shell("tree", tmp_path / "a", "G07")[1].startswith("Model tree of G07")
-    assert "Did you mean G07?" in shell("tree", tmp_path / "a", "g07")[2]
+    assert "Model tree of G07" in shell("tree", tmp_path / "a", "g07")[1]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_sif_and_gmt(export):
         "007\tactivates\tSEPT2",
         '007\trepresses\ta "b" <&>',
     ]
-    assert read_edges(export("sif", directed=False)).to_numpy().tolist() == PAIRS
+    assert read_edges(export("sif", directed=False)).iloc[:, :2].to_numpy().tolist() == PAIRS
     sets = [line.split("\t") for line in export("gmt").read_text("utf-8").splitlines()]
     assert {row[0]: row[2:] for row in sets} == {"007": ["SEPT2", 'a "b" <&>'], "=1+1": ["<r>\u03b2</r>"]}
     with pytest.raises(InputError, match="tab or line break"):

@@ -15,7 +15,8 @@ _FORMS = {
     "`NA` is a gap. A Bioconductor object's column data become the sample sheet.",
     Kind.GENES: "Give ids, or the path of a list. Numbers are ids too, never row positions.",
     Kind.SHEET: "Give a path, or a data frame with the samples as row names or in a column.",
-    Kind.EDGES: "Give a path, a data frame, or a matrix. Its rows are the sources, unless it has more rows than columns.",
+    Kind.EDGES: "Give a path, a data frame, or a matrix. Its rows are the sources, unless they "
+    "outnumber its columns.",
     Kind.NETWORK: "The path of a saved one will do.",
     Kind.NETWORKS: "Give a named list.",
 }

@@ -23,8 +23,7 @@ FEW_SAMPLES = 30
 def what_was_read(data: Dataset) -> str:
     genes, samples = data.shape_read
     regulators = "" if data.regulators is None else f", with {counted(len(data.regulators), 'regulator')}"
-    ends = " The samples run from {} to {}.".format(*data.end_samples) if data.end_samples else ""
-    return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}.{ends}"
+    return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}."
 
 
 def dropped_by_reason(data: Dataset) -> dict[str, list[str]]:
@@ -44,7 +43,10 @@ def what_was_dropped(data: Dataset) -> list[str]:
 def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFrame | None) -> list[str]:
     """`rewired` is the ranking of a rewiring result's regulators."""
     data = result.data
-    lines = [what_was_read(data), *what_was_dropped(data), *data.notes, *result.notes]
+    ends = (
+        ["The first sample is {}, and the last is {}.".format(*data.end_samples)] if data.end_samples else []
+    )
+    lines = [what_was_read(data), *ends, *what_was_dropped(data), *data.notes, *result.notes]
     rows = selection.edges
     title, kind = result.method.title, "directed edge" if result.method.directed else "edge"
     kind = "direct edge" if cut.direct else "rewired pair" if result.method.compares else kind

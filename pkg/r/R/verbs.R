@@ -69,7 +69,7 @@ edge_conditions <- function(network, samples = NULL, fdr = 0.05, threads = NULL)
 #' @param per_gene A limit on each gene's partners, at most that of the run.
 #' @param min_score Keep the edges that score at least this, whatever their q-value.
 #' @param truth Known edges: a regulator and a target on each row. Give a path, a data frame, or a matrix.
-#'   Its rows are the sources, unless it has more rows than columns.
+#'   Its rows are the sources, unless they outnumber its columns.
 #' @param precision Keep as many edges as possible while this share of them is known.
 #' @param recall Keep as few edges as hold this share of the known ones.
 #' @param direct Keep only the direct edges of `infer`, or else every dependence. A cut by known edges
@@ -303,7 +303,7 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
 #' @param networks By name: networks, saved ones, or anyone's edge lists. Prefer a saved network to its
 #'   edge table, since it knows which pairs were scored. Give a named list.
 #' @param truth The known edges: a regulator and a target on each row. A score of 0 marks a non-edge. Give
-#'   a path, a data frame, or a matrix. Its rows are the sources, unless it has more rows than columns.
+#'   a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.
 #' @param directed Whether an edge must point the right way. By default, if every network is directed.
 #' @param restrict Count only the genes of the known edges, or only their regulators against their genes.
 #'   Where few genes have been studied, the others' true edges would count as wrong. One of `"none"`,
@@ -421,9 +421,9 @@ enrich <- function(network, annotations = NULL, ontology = NULL, gene_sets = NUL
 #' Judge a network against known edges.
 #'
 #' @param network A network, a saved one, or anyone's edge list: source, target and perhaps a score. Give
-#'   a path, a data frame, or a matrix. Its rows are the sources, unless it has more rows than columns.
+#'   a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.
 #' @param truth The known edges: a regulator and a target on each row. A score of 0 marks a non-edge. Give
-#'   a path, a data frame, or a matrix. Its rows are the sources, unless it has more rows than columns.
+#'   a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.
 #' @param directed Whether an edge must point the right way. By default, if every network is directed.
 #' @param restrict Count only the genes of the known edges, or only their regulators against their genes.
 #'   Where few genes have been studied, the others' true edges would count as wrong. One of `"none"`,
