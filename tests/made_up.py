@@ -1,10 +1,13 @@
 """Small seeded data sets with a known answer."""
 
+import ast
+
 import numpy as np
 import pandas as pd
 
 from localgrn.api.verb import VERBS
 from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.core.spelling import MENTION
 from localgrn.methods.registry import BASELINES, implementation_of
 from localgrn.prepare import preparation
 
@@ -96,3 +99,8 @@ def run_in_r(name, data, options, seed):
     scorer = implementation_of(record)(data, record.options(**options), seed)
     pairs = scorer.run()
     return pairs.take(np.argsort(-pairs.score, kind="stable")), scorer
+
+
+def advice(error):
+    """The options that a message spells out with a value, in order."""
+    return [(name, ast.literal_eval(value)) for name, value in MENTION.findall(error.args[0]) if value]

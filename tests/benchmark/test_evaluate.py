@@ -55,7 +55,7 @@ def test_lists_are_compared_on_the_same_pairs():
 
 def test_foreign_ids_are_refused():
     with pytest.raises(lg.InputError, match="same kind of id"):
-        evaluate(listed(("A", "B", 1)), TRUTH)
+        evaluate(listed(("X1", "X2", 1)), TRUTH)
 
 
 def test_the_command_reads_a_result_in_every_form(tmp_path):

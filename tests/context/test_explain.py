@@ -171,7 +171,7 @@ def test_impossible_pairs_are_refused():
     network = run("dbomm", x)
     for genes, message in [
         (("g002", "g002"), "two different"),
-        (("G002", "g003"), "mean g002"),
+        (("x002", "g003"), "no gene x002"),
         (("g000", "g001"), "both observed in 0"),
     ]:
         with pytest.raises(lg.InputError, match=message):

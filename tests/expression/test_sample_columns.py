@@ -1,4 +1,3 @@
-import ast
 import re
 import string
 
@@ -10,8 +9,8 @@ from hypothesis import strategies as st
 
 from localgrn import read_expression
 from localgrn.core.errors import InputError
-from localgrn.core.spelling import MENTION
 from localgrn.io.expression.matrix import from_frame
+from made_up import advice
 
 TISSUES = [
     "liver",
@@ -96,12 +95,6 @@ def same(found, clean):
 
 def notes(frame):
     return " ".join(from_frame(frame).notes)
-
-
-def advice(error):
-    """The options that a message spells out with a value, in order."""
-    found = MENTION.findall(error.args[0])
-    return [(name, ast.literal_eval(value)) for name, value in found if value]
 
 
 @settings(max_examples=150)

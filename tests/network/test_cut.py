@@ -85,7 +85,7 @@ def test_filters_that_cannot_apply_name_the_cure(network):
         (lambda: pearson.cut(direct=True), "does not say which edges are direct"),
         (lambda: pearson.cut(pattern="local"), "have no patterns"),
         (lambda: network.cut(pattern="some"), "one of global, local, reversing"),
-        (lambda: network.cut(genes="g01"), "Did you mean G01"),
+        (lambda: network.cut(genes="G01,x01"), "no gene x01"),
         (lambda: network.cut(genes="absent.txt"), "absent.txt"),
         (lambda: lg.load(Path(__file__).with_name("format-1")).cut(direct=True), "run `infer`"),
     ]:

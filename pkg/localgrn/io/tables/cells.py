@@ -45,9 +45,10 @@ class BadCell(Exception):
 
     def explain(self) -> str:
         if self.doubtful:
+            seen = "," if "," in self.cell else "."
             return (
-                f"{self.cell!r} may have a decimal mark or a thousands separator, and the other values "
-                "do not settle which. State the decimal mark with `decimal=`."
+                f"{self.cell!r} may have a decimal mark or a thousands separator, and the other values do not settle "
+                f"which. For thousands, give `decimal={_OTHER_MARK[seen]!r}`, and otherwise `decimal={seen!r}`."
             )
         return f"{self.cell[:60]!r} is not a number. Correct it or, if it marks a gap, name it with `na=`."
 

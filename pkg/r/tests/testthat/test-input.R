@@ -17,8 +17,8 @@ test_that("data frames and tibbles give the matrix's edges", {
 
 test_that("a sample held as text is refused, not dropped", {
   table <- as.data.frame(x)
-  table[3, 5] <- "n/a"
-  expect_input_error(pearson(table), "S005 holds numbers as text, such as 'n/a'")
+  table[3, 5] <- "high"
+  expect_input_error(pearson(table), "row 3, column S005: 'high' is not a number")
   expect_input_error(pearson(as.data.frame(unname(x))), "no gene ids")
 })
 
@@ -96,4 +96,24 @@ test_that("reading options work on R's own objects, and messages name them as R 
   table <- data.frame(symbol = "same", probe = rownames(x), x, row.names = NULL)
   expect_identical(pearson(table, id_column = "probe")$edges, reference)
   expect_input_error(regnet(x, paper = TRUE, rounds = 2), "Give rounds= or paper=TRUE, not both")
+})
+
+test_that("annotations are told from samples by their values, or by name", {
+  table <- data.frame(x, stat = seq(-3, 3, length.out = 30), place = 1e6 * (1:30))
+  expect_identical(pearson(table)$edges, reference)
+  expect_identical(pearson(as.matrix(table), drop_columns = c("stat", "place"))$edges, reference)
+  expect_identical(pearson(table, columns = "S*")$edges, reference)
+})
+
+test_that("symbols come from a named vector, a table, a file's column or row data", {
+  symbols <- stats::setNames(sub("G", "Sym", rownames(x)), rownames(x))
+  expected <- unname(symbols[reference$source])
+  expect_identical(pearson(x, names = symbols)$edges$source_name, expected)
+  expect_identical(pearson(x, names = data.frame(symbol = symbols))$edges$source_name, expected)
+  path <- withr::local_tempfile()
+  utils::write.csv(data.frame(gene_name = symbols, x), path)
+  expect_identical(pearson(read_expression(path), regulators = "Sym07")$regulators, "G07")
+  needs("SummarizedExperiment")
+  experiment <- SummarizedExperiment::SummarizedExperiment(list(x), rowData = data.frame(Symbol = symbols))
+  expect_identical(pearson(experiment)$edges$source_name, expected)
 })
