@@ -160,14 +160,19 @@ def drivers(data):
 
 
 def planted(_):
-    """Every tenth regulator is two standard deviations higher in half of 100 samples."""
+    """Every tenth regulator is `shift` standard deviations higher in half of the samples."""
     header(
         "Planted drivers", "Found", "False share at q <= 0.05", "Found as specific", "False share of those"
     )
-    for title, setting in {"No false edge": {"false": 0}, "30% false edges": {}}.items():
+    settings = {
+        "No false edge": {"samples": 100, "shift": 2, "false": 0},
+        "30% false edges": {"samples": 100, "shift": 2},
+        "The same, 3 against 3": {"samples": 6, "shift": 8},
+    }
+    for title, setting in settings.items():
         found = []
         for seed in range(100, 120):
-            x, regulons, _ = simulation(seed, 100, shift=2, **setting)
+            x, regulons, _ = simulation(seed, **setting)
             found.append(lg.drivers(x, regulons, samples=pd.DataFrame({"half": x.index % 2}), by="half"))
         found = pd.concat(found)
         true = found["regulator"].str.endswith("0")
@@ -188,7 +193,12 @@ def nulls(data):
     shuffled(
         "leukaemia, mol.biol (74 to 5 samples)", x, collectri, lambda rng: rng.permutation(sheet["mol.biol"])
     )
-    shuffled("leukaemia, 3 against 3", x[:6], collectri, lambda rng: rng.permutation(list("aaabbb")))
+    rng, sheet = np.random.default_rng(0), pd.DataFrame({"label": list("aaabbb")})
+    few = (x.sample(6, random_state=rng, ignore_index=True) for _ in range(100))
+    counts = [
+        (lg.drivers(each, collectri, samples=sheet, by="label")["q_value"] <= 0.05).sum() for each in few
+    ]
+    row("leukaemia, any 3 against 3", f"{np.count_nonzero(counts)} of 100", float(np.mean(counts)))
     x, sheet = public(data, "ecoli_precise")
     known, conditions = (
         table(data / "ecoli_precise/truth.tsv"),

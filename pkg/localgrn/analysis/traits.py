@@ -18,6 +18,7 @@ FDR = 0.05
 """What summaries and figures mark. The tables hold every test."""
 FEWEST_IN_GROUP = 2
 _FEWEST_SETS = 3
+_LITTLE_FREEDOM, _FEWEST_TO_BORROW, _MOST_BORROWED = 20, 20, 20
 _VALUES_AT_ONCE = 2_000_000
 _ROUNDING = 1e-8
 
@@ -74,7 +75,7 @@ def regress(scores: Floats, contrast: Contrast) -> pd.DataFrame:
     """For each row of `scores`: `effect`, the partial correlation `r`, `t` and `p_value`.
 
     The standard error is the larger of the usual one and Welch's (HC2). So neither an outlier in a small group nor a
-    few samples that happen to agree make a finding.
+    few samples that happen to agree make a finding. With few samples, the rows share what they know of the variance.
     """
     from statsmodels.regression.linear_model import OLS
 
@@ -90,9 +91,28 @@ def regress(scores: Floats, contrast: Contrast) -> pd.DataFrame:
         unexplained = np.maximum(squares.sum(axis=0), 1e-300)
         errors = np.sqrt(np.maximum(unexplained / freedom / square, shares @ squares))
         r = slopes[0] / np.sqrt(np.square(slopes[0]) + unexplained / square)
-        parts.append(pd.DataFrame({"effect": slopes[0], "r": r, "t": slopes[0] / errors}))
-    table = pd.concat(parts, ignore_index=True)
-    return table.assign(p_value=2 * special.stdtr(freedom, -table["t"].abs()))
+        parts.append(
+            pd.DataFrame(
+                {"effect": slopes[0], "r": r, "t": slopes[0] / errors, "variance": unexplained / freedom}
+            )
+        )
+    table, borrowed = pd.concat(parts, ignore_index=True), 0.0
+    variances = table.pop("variance").to_numpy()
+    if freedom < _LITTLE_FREEDOM and len(table) >= _FEWEST_TO_BORROW:
+        moderated, borrowed = _moderated(variances, freedom)
+        table["t"] *= np.sqrt(variances / moderated)
+    return table.assign(p_value=2 * special.stdtr(freedom + borrowed, -table["t"].abs()))
+
+
+def _moderated(variances: Floats, freedom: int) -> tuple[Floats, float]:
+    """Shrink the variances towards their common value, and give the degrees of freedom gained (Smyth, 2004)."""
+    logs = np.log(np.maximum(variances, 1e-6 * np.median(variances)))
+    logs += np.log(freedom / 2) - special.digamma(freedom / 2)
+    excess = logs.var(ddof=1) - special.polygamma(1, freedom / 2)
+    grid = np.geomspace(_MOST_BORROWED, 0.1, 100)
+    borrowed = float(np.interp(excess, special.polygamma(1, grid / 2), grid))
+    common = np.exp(logs.mean() + special.digamma(borrowed / 2)) / (borrowed / 2)
+    return (borrowed * common + freedom * variances) / (borrowed + freedom), borrowed
 
 
 def q_values(p_values: Any) -> Floats:

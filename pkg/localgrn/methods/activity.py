@@ -88,7 +88,7 @@ def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints 
     given.eliminate_zeros()
     means = np.nanmean(values, axis=1) if np.isnan(values).any() else values.mean(axis=1)
     standardised = _deviations(values, means)
-    scales = _standardise(standardised)
+    scales = _standardise(standardised, float)
     axes = _Axes.of(standardised)
     evened, spread = axes.damp(standardised)
     if unknown is None:
@@ -135,11 +135,15 @@ class Ridge:
         return np.asarray((self.units.T @ self.mixing.T)[genes, regulators])
 
 
+def _cholesky(positive: Array) -> Array:
+    return np.asarray(linalg.cholesky(positive.T, lower=True, overwrite_a=True, check_finite=False))
+
+
 def _inverse(positive: Array) -> Array:
-    lower = linalg.lapack.spotri(
-        linalg.cholesky(positive.T, True, True, False), lower=True, overwrite_c=True
-    )[0]
-    return np.asarray(lower + np.tril(lower, -1).T)
+    lower = linalg.lapack.spotri(_cholesky(positive), lower=True, overwrite_c=True)[0]
+    inverse = np.add(lower, lower.T, order="C")
+    np.fill_diagonal(inverse, lower.diagonal())
+    return np.asarray(inverse)
 
 
 def _deviations(values: Array, means: Floats) -> Array:
@@ -148,10 +152,10 @@ def _deviations(values: Array, means: Floats) -> Array:
     return deviations
 
 
-def _standardise(deviations: Array) -> Array:
+def _standardise(deviations: Array, precision: type = np.float32) -> Array:
     """Works in place, and gives the factors: 0 for a constant gene."""
-    spreads = np.sqrt(np.einsum("gs,gs->g", deviations, deviations) / deviations.shape[1])
-    scales = 1 / np.where(spreads > 0, spreads, np.inf)
+    spreads = np.sqrt(np.einsum("gs,gs->g", deviations, deviations, dtype=precision) / deviations.shape[1])
+    scales = (1 / np.where(spreads > 0, spreads, np.inf)).astype(np.float32)
     deviations *= scales[:, None]
     return np.asarray(scales)
 
@@ -190,9 +194,9 @@ def _explained(units: Any, loadings: Array) -> Floats:
     """The share of each axis that the regulons account for, beyond chance. The last of `units` is the common shift."""
     products = (units @ units.T).toarray()
     products[np.diag_indices(len(products))] += _ALMOST_NO_PENALTY
-    inverse, sums = _inverse(products), units @ loadings
-    shares = np.einsum("ra,ra->a", inverse @ sums, sums) - np.square(sums[-1])
-    chance = min((len(inverse) - 1 - _ALMOST_NO_PENALTY * np.trace(inverse)) / len(loadings), 0.95)
+    root, sums = linalg.lapack.strtri(_cholesky(products), lower=True, overwrite_c=True)[0], units @ loadings
+    shares = np.square(root @ sums).sum(axis=0) - np.square(sums[-1])
+    chance = min((len(root) - 1 - _ALMOST_NO_PENALTY * np.square(root).sum()) / len(loadings), 0.95)
     return np.asarray((shares - chance) / (1 - chance))
 
 
