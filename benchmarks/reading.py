@@ -1,4 +1,4 @@
-"""Time and memory of reading a 20,000 x 1,000 table, beside pandas.read_csv.
+"""Time and memory of reading a table, by default of 20,000 x 1,000, beside pandas.read_csv.
 
 Usage: python benchmarks/reading.py [GENES SAMPLES]
 """

@@ -158,6 +158,8 @@ def test_a_matrix_of_known_edges_is_read_either_way_round(file):
     for table in (matrix, matrix.T):
         for source in (table, file(table.to_csv())):
             assert set(map(tuple, read_edges(source).iloc[:, :3].to_numpy())) == expected
+    untidy = pd.concat([matrix, matrix.sum().to_frame("Total").T]).reset_index(names="gene").iloc[:, ::-1]
+    assert set(map(tuple, read_edges(file(untidy.to_csv(index=False))).iloc[:, :3].to_numpy())) == expected
     assert len(read_edges(matrix != 0)) == len(read_edges(file((matrix != 0).to_csv()))) == 3
     square = matrix[:2].T
     assert set(read_edges(square, regulators=["672", "7157"])["source"]) == {"672", "7157"}

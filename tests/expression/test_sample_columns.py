@@ -138,6 +138,15 @@ def test_clean_tables_keep_every_sample(path, seed, kind, naming):
     assert same(read(path, clean), clean)
 
 
+@pytest.mark.parametrize("annotation", ANNOTATIONS)
+def test_an_annotation_may_stand_before_the_ids(path, annotation):
+    rng = np.random.default_rng(0)
+    clean = expression(rng)
+    found = read(path, clean.assign(qzx=ANNOTATIONS[annotation](rng, clean)).reset_index().set_index("qzx"))
+    assert same(found, clean)
+    assert list(found) == list(clean.index)
+
+
 def test_odd_samples_stay(path):
     clean = expression(np.random.default_rng(1)).rename(columns={"lib11": "Pool", "lib00": "mouse"})
     clean["lib03"], clean["lib04"] = 0, np.random.default_rng(2).permutation(clean["lib04"])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,7 @@ _INTERACTIONS = frozenset(
 )
 _GRADES = {"A": 5.0, "B": 4.0, "C": 3.0, "D": 2.0, "E": 1.0}
 """DoRothEA's levels of confidence."""
+_TRUTHS = {"True": "1", "TRUE": "1", "False": "0", "FALSE": "0"}
 _ROWS_TO_JUDGE = 1000
 
 
@@ -67,7 +68,7 @@ class _Table:
         except BadCell as bad:
             raise InputError(
                 f"{self.name}, {self.unit} {self.places[bad.index]}: the score {bad.cell!r} is not a plain "
-                "number. Correct it."
+                f"number. Correct the column {self.cells.columns[position]}."
             ) from None
 
     def is_numeric(self, position: int) -> bool:
@@ -118,8 +119,8 @@ def _read(
         )
     else:
         raise InputError(f"An edge list is a path, a DataFrame or pairs of ids, not {type(source).__name__}.")
-    if whole is not None and _is_matrix(whole):
-        return _from_matrix(whole, finder, regulators, notes)
+    if whole is not None and (matrix := _as_matrix(whole)) is not None:
+        return _from_matrix(matrix, finder, regulators, notes)
     return _from_list(table, finder, notes)
 
 
@@ -159,18 +160,33 @@ def _is_sif(rows: SmallTable) -> bool:
     return len(kinds) <= 20 and (len(kinds) < len(thirds) / 2 or bool(sources & thirds))
 
 
-def _is_matrix(table: _Table) -> bool:
-    """A list of Entrez ids is all numbers too, but has few columns and no zeros among its targets."""
-    titles, cells = table.titles, table.cells
-    if len(titles) < 3 or cells.empty or not cells.iloc[:, 0].is_unique:
-        return False
+def _as_matrix(table: _Table) -> _Table | None:
+    """The ids and then the numbers, if it is a matrix. A list of Entrez ids has few columns, and no 0 or 1 as a target."""
+    titles = table.titles
+    if len(titles) < 3 or table.cells.empty:
+        return None
     if any(map(TARGET.fullmatch, titles[1:3])) and names.stem(titles[1]) != names.stem(titles[2]):
-        return False
-    heads = [table.head(j) for j in range(1, min(len(titles), 6))]
-    filled = {cell for head in heads for cell in head} - {"True", "False", "TRUE", "FALSE"}
-    if any(map(NumberReader().is_text, filled)):
-        return False
-    return not all(cell.isdecimal() and int(cell) > 1 for cell in heads[0]) or len(titles) > 6
+        return None
+    if (table.cells.iloc[:1, 1:].astype(str).isin(list(_TRUTHS))).all(axis=None):
+        table = replace(table, cells=table.cells.astype(str).replace(_TRUTHS))
+    texts = [j for j in range(len(titles)) if not table.is_numeric(j) and any(table.head(j))] or [0]
+    ids = next((j for j in texts if table.cells.iloc[:, j].is_unique), None)
+    numeric = [
+        j
+        for j in range(len(titles))
+        if j not in texts and not names.summary_rows([str(table.cells.columns[j])])
+    ]
+    if ids is None or len(numeric) < 2 or any(SOURCE.fullmatch(titles[j]) for j in texts if j != ids):
+        return None
+    heads = [table.head(j) for j in numeric[:6]]
+    is_sparse = np.mean([cell in ("", "0", "0.0") for head in heads for cell in head]) > 0.25
+    has_targets = all(cell.isdecimal() and int(cell) > 1 for cell in heads[0]) and len(numeric) < 6
+    if has_targets or (texts != [0] and not (is_sparse and len(numeric) > len(texts))):
+        return None
+    rows = np.delete(np.arange(len(table.cells)), names.summary_rows(as_cells(table.cells.iloc[:, ids])))
+    return replace(
+        table, cells=table.cells.iloc[rows, [ids, *numeric]], places=np.take(table.places, rows).tolist()
+    )
 
 
 def _from_matrix(
@@ -178,9 +194,6 @@ def _from_matrix(
 ) -> pd.DataFrame:
     """Every cell that is neither 0 nor empty is an edge."""
     rows, columns = as_cells(table.cells.iloc[:, 0]), [names.as_id(t) for t in table.cells.columns[1:]]
-    if not table.is_numeric(1) and any(table.head(1)):
-        truths = {"True": "1", "TRUE": "1", "False": "0", "FALSE": "0"}
-        table = _Table(table.cells.replace(truths), table.name, table.separator, table.places, table.unit)
     weights = np.nan_to_num([table.numbers(j) for j in range(1, len(columns) + 1)]).T
     in_rows, in_columns = (
         np.mean([gene in regulators for gene in (finder.ids(axis) if finder else axis)])

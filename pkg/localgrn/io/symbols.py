@@ -40,7 +40,8 @@ def symbols_of(
     if (title := _symbol_column(columns)) is not None and (found := _by_id(genes, columns[title])):
         notes.append(f"The symbols in the column {title} are shown beside the ids. `names=` gives others.")
         return found
-    return _by_id(genes, names.joined_symbols(genes) or [""] * len(genes))
+    joined = names.joined_symbols(genes)
+    return _by_id(genes, joined) if joined else {}
 
 
 def _by_id(genes: Sequence[str], cells: Iterable[str]) -> dict[str, str]:

@@ -10,11 +10,11 @@ from localgrn.core.arrays import Bools, Floats, Ints
 
 FEWEST_ROWS = 8
 _MOST_COMPARED = 64
-_MOST_CELLS = 400_000
+_MOST_CELLS = 20_000
 
 
 def rows_to_judge(n_rows: int, n_columns: int) -> Ints:
-    count = min(n_rows, int(np.clip(_MOST_CELLS // n_columns, 100, 1000)))
+    count = min(n_rows, int(np.clip(_MOST_CELLS // n_columns, 200, 1000)))
     return np.linspace(0, n_rows - 1, count).astype(np.int64)
 
 
@@ -46,8 +46,8 @@ class ColumnValues:
         return _unit(pd.DataFrame(self.cells).rank().to_numpy())
 
     def _shares_below(self, reference: Ints, columns: Ints) -> Floats:
-        steps = np.quantile(self.cells[:, reference], np.linspace(0.01, 0.99, 40))
-        return np.array([(self.cells[:, columns] <= step).mean(axis=0) for step in steps]).T
+        steps = np.quantile(self.cells[:, reference], np.linspace(0.01, 0.99, 25))
+        return np.asarray((self.cells[:, columns, None] <= steps).mean(axis=0))
 
     def most_alike(self, columns: Ints) -> Ints:
         """The largest set of these that resemble one of them, in profile or in distribution."""

@@ -1,5 +1,6 @@
 """From a table to a matrix: which column holds the ids, which rows are data, and which axis is which."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
@@ -195,9 +196,17 @@ def _id_position(table: LaidOut, id_column: str | int | None) -> int | None:
     ]
     if len(usable) > 1 and _counts_rows(*columns[usable[0]]):
         usable = usable[1:]
-    if usable and _is_grouping(*columns[usable[0]]):
+    if not usable:
         return None
-    return usable[0] if usable else None
+    title, cells = columns[usable[0]]
+    headed = [j for j in usable[1:] if names.heads_genes(table.titles[j])]
+    if _is_grouping(title, cells):
+        return next(iter(headed), None)
+    if title and not names.heads_ids(
+        title
+    ):  # An annotation may stand before the ids, and symbols after them.
+        return next((j for j in headed if not re.search("(?i)symbol|name", table.titles[j])), usable[0])
+    return usable[0]
 
 
 def _is_measured(cells: list[str]) -> bool:
@@ -208,6 +217,8 @@ def _is_measured(cells: list[str]) -> bool:
 
 def _is_grouping(title: str, cells: list[str]) -> bool:
     """Whether a column sorts the rows into groups, like tissue, and so cannot name them."""
+    if not names.is_sample_trait(title) and len(set(cells[:100])) > 10:
+        return False
     kinds = len(set(cells))
     return kinds < len(cells) and (
         names.is_sample_trait(title)

@@ -153,7 +153,7 @@ def find_column(header: list[str], wanted: str | int, name: str) -> int:
 
 def tally(cells: Sequence[str], numbers: NumberReader) -> tuple[int, int]:
     """Count a column's numbers and its words."""
-    others = [cell for cell in cells if not is_number(cell)]
+    others = [cell for cell in cells if not (cell.replace(".", "", 1).isdecimal() or is_number(cell))]
     return len(cells) - len(others), sum(not numbers.is_gap(cell) for cell in others)
 
 
