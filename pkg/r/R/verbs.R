@@ -225,7 +225,7 @@ model_tree <- function(network, gene) {
 #'   Bioconductor object's column data become the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
-#'   sources, unless it has more rows than columns.
+#'   sources, unless they outnumber its columns.
 #' @param samples The sample sheet, with a row for each sample. Give a path, or a data frame with the
 #'   samples as row names or in a column.
 #' @param transform How to prepare the values. One of `"auto"`, `"none"`, `"log"`, `"counts"`, `"rank"`.
@@ -447,7 +447,7 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #'   Bioconductor object's column data become the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
-#'   sources, unless it has more rows than columns.
+#'   sources, unless they outnumber its columns.
 #' @param by The column, of groups or of amounts. For whole numbers, "dose:slope" or "stage:groups" says
 #'   which.
 #' @param samples The sample sheet, with a row for each sample. Give a path, or a data frame with the

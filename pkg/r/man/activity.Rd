@@ -34,7 +34,7 @@ Bioconductor object's column data become the sample sheet.}
 
 \item{regulons}{A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
-sources, unless it has more rows than columns.}
+sources, unless they outnumber its columns.}
 
 \item{samples}{The sample sheet, with a row for each sample. Give a path, or a data frame with the
 samples as row names or in a column.}

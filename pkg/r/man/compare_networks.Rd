@@ -20,7 +20,7 @@ compare_networks(
 edge table, since it knows which pairs were scored. Give a named list.}
 
 \item{truth}{The known edges: a regulator and a target on each row. A score of 0 marks a non-edge. Give
-a path, a data frame, or a matrix. Its rows are the sources, unless it has more rows than columns.}
+a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.}
 
 \item{directed}{Whether an edge must point the right way. By default, if every network is directed.}
 

@@ -31,7 +31,7 @@
 \item{min_score}{Keep the edges that score at least this, whatever their q-value.}
 
 \item{truth}{Known edges: a regulator and a target on each row. Give a path, a data frame, or a matrix.
-Its rows are the sources, unless it has more rows than columns.}
+Its rows are the sources, unless they outnumber its columns.}
 
 \item{precision}{Keep as many edges as possible while this share of them is known.}
 

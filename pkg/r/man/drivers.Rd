@@ -36,7 +36,7 @@ Bioconductor object's column data become the sample sheet.}
 
 \item{regulons}{A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
-sources, unless it has more rows than columns.}
+sources, unless they outnumber its columns.}
 
 \item{by}{The column, of groups or of amounts. For whole numbers, "dose:slope" or "stage:groups" says
 which.}
