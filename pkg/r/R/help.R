@@ -17,8 +17,8 @@ NULL
 NULL
 
 #' @name drivers
-#' @return A data frame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()` draws
-#'   the heat map, and the attribute `notes` says what was done.
+#' @return A data frame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()`
+#'   draws the heat map, and the attribute `notes` says what was done.
 #' @examples
 #' made <- simulate_expression(60, 100)
 #' made$samples$level <- made$expression[made$truth$regulator[1], ]

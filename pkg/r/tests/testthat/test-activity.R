@@ -3,7 +3,8 @@ made_up <- function() {
   truth <- matrix(rnorm(3 * 60), 3, dimnames = list(c("A", "B", "C"), paste0("s", 1:60)))
   sheet <- data.frame(group = factor(rep(c("control", "treated"), 30)), row.names = colnames(truth))
   truth["B", ] <- truth["B", ] + 3 * (sheet$group == "treated")
-  known <- data.frame(regulator = rep(rownames(truth), each = 10), target = paste0("g", 1:30), sign = c(1, -1))
+  known <- data.frame(regulator = rep(rownames(truth), each = 10), target = paste0("g", 1:30))
+  known$sign <- c(1, -1)
   x <- truth[known$regulator, ] * known$sign + rnorm(30 * 60, sd = 0.5)
   rownames(x) <- known$target
   list(x = x, known = known, truth = truth, sheet = sheet)
