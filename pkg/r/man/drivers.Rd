@@ -88,8 +88,8 @@ them. By default, the expression table's own column of symbols.}
 \item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
 }
 \value{
-A data frame, strongest first, of \code{regulator}, \code{value}, \code{effect}, \code{q_value} and more. \code{plot()} draws
-the heat map, and the attribute \code{notes} says what was done.
+A data frame, strongest first, of \code{regulator}, \code{value}, \code{effect}, \code{q_value} and more. \code{plot()}
+draws the heat map, and the attribute \code{notes} says what was done.
 }
 \description{
 Each group is set against all other samples, and an amount gets a slope. Activities are estimated
