@@ -161,7 +161,7 @@ def _is_sif(rows: SmallTable) -> bool:
 
 
 def _as_matrix(table: _Table) -> _Table | None:
-    """The ids and then the numbers, if it is a matrix. A list of Entrez ids has few columns, and no 0 or 1 as a target."""
+    """The ids and then the numbers, if it is a matrix. A list of Entrez ids has no 0 or 1 among its targets."""
     titles = table.titles
     if len(titles) < 3 or table.cells.empty:
         return None
