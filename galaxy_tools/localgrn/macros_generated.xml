@@ -1367,6 +1367,7 @@ network.npz
         <expand macro="expression" />
         <param argument="--regulators" type="data" label="Regulators" help="Only these genes, such as the transcription factors, may be the source of an edge." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample. It is stored with the result." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--prior" type="data" label="Known edges, as a prior" help="Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are ranked by how well these data support them, and lead to new targets. How far to trust them is learnt." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--fdr" type="float" label="False discovery rate" help="The false discovery rate of the cut: the share of the edges that may be due to chance." value="0.05" min="0" max="1" />
         <param argument="--direct" type="boolean" label="Direct edges only" help="List an edge only if the target's other regulators do not explain it away, and each pair once. Otherwise list every dependence, in both directions." truevalue="--direct" falsevalue="--no-direct" checked="true" />
         <expand macro="extras" />
@@ -1462,6 +1463,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $prior
+    ln -s '$prior' prior_file &&
+#end if
 #if $reading.names
     ln -s '$reading.names' names_file &&
 #end if
@@ -1475,6 +1479,9 @@ network.npz
 #end if
 #if $samples
     --samples samples_file
+#end if
+#if $prior
+    --prior prior_file
 #end if
 --fdr $fdr
 $direct

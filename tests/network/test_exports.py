@@ -70,7 +70,11 @@ def test_sif_and_gmt(export):
     ]
     assert read_edges(export("sif", directed=False)).iloc[:, :2].to_numpy().tolist() == PAIRS
     sets = [line.split("\t") for line in export("gmt").read_text("utf-8").splitlines()]
-    assert {row[0]: row[2:] for row in sets} == {"007": ["SEPT2", 'a "b" <&>'], "=1+1": ["<r>\u03b2</r>"]}
+    assert {row[0]: row[2:] for row in sets} == {
+        "007(+)": ["SEPT2"],
+        "007(-)": ['a "b" <&>'],
+        "=1+1": ["<r>\u03b2</r>"],
+    }
     with pytest.raises(InputError, match="tab or line break"):
         export("sif", edges=EDGES.assign(source="a\tb"))
 

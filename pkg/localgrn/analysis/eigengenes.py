@@ -21,9 +21,14 @@ def eigengenes_of(data: Dataset, sets: Mapping[int, list[str]]) -> tuple[Floats,
 
     An eigengene is the first principal component, turned so that it rises with its genes on average.
     """
+    data = data.measured()
     index, found = pd.Index(data.genes), np.empty((len(sets), len(data.samples)))
     memberships: dict[str, float] = {}
     for place, genes in enumerate(sets.values()):
+        genes = [gene for gene in genes if gene in index]  # A prior's regulator may not have been measured.
+        if not genes:
+            found[place] = 0
+            continue
         values = standardise(fill_gaps(data.values[index.get_indexer(pd.Index(genes))]))
         axis = standardise(_first_component(values)[None])[0]
         r = values @ axis / len(axis)

@@ -74,6 +74,8 @@ class Prediction:
     regulators: Collection[str] | None = None
     notes: tuple[str, ...] = ()
     symbols: Mapping[str, str] = field(default_factory=dict)
+    prior: pd.DataFrame | None = None
+    unmeasured: Collection[str] = ()
 
 
 def judge(
@@ -101,6 +103,8 @@ def judge(
         genes=listed | genes_of(known) if genes is None else genes,
         regulators=regulators,
         restrict=restrict,
+        given=pd.concat(priors) if (priors := [p.prior for p in each if p.prior is not None]) else None,
+        unmeasured=set().union(*(p.unmeasured for p in each)),
     )
     for name, prediction in predictions.items():
         if prediction.genes is None and len(prediction.ranked):
@@ -151,6 +155,10 @@ def _judge(name: str, prediction: Prediction, reference: Reference, on_truth: li
         right, signed = reference.right_signs(prediction.reported)
         notes[-1] += f" Of the {signed:,} reported edges whose sign is known, {right:,} have it." * bool(
             signed
+        )
+    if reference.has_prior:
+        notes.append(
+            f"The pairs that were given as a prior do not count, and with them {reference.n_given:,} known edges."
         )
     if reference.n_left_out:
         notes.append(

@@ -33,7 +33,10 @@ class Reference:
         genes: Collection[str] | None = None,
         regulators: Collection[str] | None = None,
         restrict: str = "none",
+        given: pd.DataFrame | None = None,
+        unmeasured: Collection[str] = (),
     ) -> None:
+        """The pairs `given` as a prior do not count, and nor do `unmeasured` regulators as targets."""
         known = truth[truth["score"] != 0] if "score" in truth else truth
         known = known[known["source"] != known["target"]]
         named = genes_of(truth)
@@ -47,15 +50,28 @@ class Reference:
             self.is_source &= self.genes.isin(known["source"].unique())
 
         n_genes, n_sources = len(self.genes), int(self.is_source.sum())
-        self.n_pairs = count_pairs(n_genes, n_sources, directed)
+        self.is_target = ~self.genes.isin(list(unmeasured)) | (not directed)
+        self._given: Ints = np.empty(0, np.int64)
         keys = self._keys(known["source"], known["target"])
+        self.n_left_out = len(known.loc[keys < 0, ["source", "target"]].drop_duplicates())
+        self.has_prior = given is not None
+        if given is not None:
+            self._given = np.setdiff1d(self._keys(given["source"], given["target"]), [-1])
+        self.n_given = len(np.intersect1d(keys, self._given))
+        keys[np.isin(keys, self._given)] = -1
+        self.n_pairs = count_pairs(n_genes, n_sources, directed) - len(self._given)
+        self.n_pairs -= int((n_sources - self.is_source[~self.is_target]).sum())
         self.known, places = np.unique(keys[keys >= 0], return_inverse=True)
         signs = known["sign"].to_numpy()[keys >= 0] if "sign" in known else np.zeros(len(places))
         self.known_signs: Floats = np.sign(np.bincount(places, signs, len(self.known)))
-        self.n_left_out = len(known.loc[keys < 0, ["source", "target"]].drop_duplicates())
         if known.empty:
             raise InputError(
                 "The known edges hold no edge between two genes. List one source and target a row."
+            )
+        if self.n_given and not len(self.known):
+            raise InputError(
+                f"The network was given all these {self.n_given:,} known edges as its prior, so they cannot judge it. "
+                "Hold some targets out of the prior."
             )
         if not len(self.known):
             raise InputError(
@@ -70,9 +86,11 @@ class Reference:
         may_lead = np.append(self.is_source, False)
         counts = (first >= 0) & (second >= 0) & (first != second)
         counts &= may_lead[first] if self.directed else may_lead[first] | may_lead[second]
+        counts &= np.append(self.is_target, False)[second]
         if not self.directed:
             first, second = np.minimum(first, second), np.maximum(first, second)
-        return np.where(counts, first.astype(np.int64) * len(self.genes) + second, -1)
+        keys = first.astype(np.int64) * len(self.genes) + second
+        return np.where(counts & ~np.isin(keys, self._given), keys, -1)
 
     def right_signs(self, edges: pd.DataFrame) -> tuple[int, int]:
         """How many of these edges have the known sign, and how many have a sign on both sides."""
@@ -171,6 +189,7 @@ def threshold_for(
     genes: Collection[str] | None,
     regulators: Collection[str] | None,
     finder: GeneFinder | None = None,
+    given: pd.DataFrame | None = None,
     precision: float | None = None,
     recall: float | None = None,
     restrict: str = "none",
@@ -187,6 +206,7 @@ def threshold_for(
         genes=genes,
         regulators=regulators,
         restrict=restrict,
+        given=given,
     )
     curve = reference.rank(edges, symmetric=not directed).curve().dropna(subset="threshold")
     reaching = curve.loc[curve[measure] >= wanted, "threshold"]

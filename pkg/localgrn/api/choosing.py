@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def finder_of(data: "Dataset") -> "GeneFinder":
     from localgrn.io.gene_ids import GeneFinder
 
-    return GeneFinder(data.genes, data.symbols)
+    return GeneFinder(list(data.label_of), data.symbols)
 
 
 def row_of(data: "Dataset", gene: str) -> int:
@@ -28,8 +28,8 @@ def row_of(data: "Dataset", gene: str) -> int:
     gene, finder = str(gene), finder_of(data)
     if gene in data.labels and gene not in data.genes:
         return data.labels.index(gene)
-    if gene not in data.dropped and (row := int(finder.rows([gene])[0])) >= 0:
-        return row
+    if (gene in data.label_of or gene not in data.dropped) and (row := int(finder.rows([gene])[0])) >= 0:
+        return data.genes.index(finder.genes[row])
     if several := finder.ambiguous.get(gene):
         raise InputError(f"{gene} fits several genes. Name one of them: {some(several, 12)}.")
     if dropped := sorted(GeneFinder(list(data.dropped), data.symbols).all_of([gene])[0]):

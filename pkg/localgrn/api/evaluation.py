@@ -154,13 +154,16 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
     if path is not None and is_result(path):
         source = load(path)
     if isinstance(source, Network):
+        genes, data = list(source.data.label_of), source.data
         return Prediction(
             source.candidates,
             source.edges,
             not source.directed,
-            source.genes,
+            genes,
             source.regulators,
-            symbols=source.data.symbols,
+            symbols=data.symbols,
+            prior=source._prior,
+            unmeasured=genes[data.n_measured :],
         )
     if symmetric is None and path and path.name == "edges.tsv" and is_result(path.with_name("network.npz")):
         symmetric = not load(path.parent).directed

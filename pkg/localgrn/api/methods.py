@@ -7,7 +7,7 @@ from localgrn.api.network import Network
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodOptions, MethodRecord
-from localgrn.core.options import Option, options_of
+from localgrn.core.options import Kind, Option, options_of
 from localgrn.core.papers import DBOMM_PAPER, REGNET_PAPER
 from localgrn.core.settings import Expression, ReadingOptions, Regulators, RunOptions, Samples
 from localgrn.methods.dbomm.record import DBOMM, DbommOptions
@@ -25,19 +25,32 @@ _BASELINE_OPTIONS = tuple(
     for record in BASELINES.values()
     for option in options_of(record.options)
 )
+_PRIOR = Option("Known edges, as a prior", Kind.EDGES, section="", trailing=True)
 _MEASURE = Option("Measure", choices={name: record.title for name, record in BASELINES.items()}, section="")
 
 
 def _run(
-    record: MethodRecord, x: Any, own: MethodOptions, options: RunOptions, reading: ReadingOptions
+    record: MethodRecord,
+    x: Any,
+    own: MethodOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    prior: Any = None,
 ) -> Network:
     from localgrn.api.runner import run_method
 
-    return run_method(record, x, own, options, reading)
+    return run_method(record, x, own, options, reading, prior)
 
 
 @verb(saves=_RESULT, papers=INFER.papers)
-def infer(x: Expression, own: InferOptions, options: RunOptions, reading: ReadingOptions) -> Network:
+def infer(
+    x: Expression,
+    own: InferOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    *,
+    prior: Annotated[Any, _PRIOR] = None,
+) -> Network:
     """Infer a directed network. This is the recommended method.
 
     It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value, the
@@ -47,6 +60,9 @@ def infer(x: Expression, own: InferOptions, options: RunOptions, reading: Readin
     ----------
     x : DataFrame, array, sparse matrix, AnnData or path
         Counts or normalised values. A file may have its genes in rows or in columns.
+    prior : DataFrame or path, optional
+        Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are
+        ranked by how well these data support them, and lead to new targets. How far to trust them is learnt.
 
     Returns
     -------
@@ -61,7 +77,7 @@ def infer(x: Expression, own: InferOptions, options: RunOptions, reading: Readin
     >>> net.edges.loc[0, ["source", "target"]].tolist()
     ['G22', 'G12']
     """
-    return _run(INFER, x, own, options, reading)
+    return _run(INFER, x, own, options, reading, prior)
 
 
 @verb(saves=_RESULT, papers=REGNET.papers)

@@ -102,11 +102,12 @@ class Network(FromFiles):
 
     @property
     def genes(self) -> list[str]:
-        return self.data.genes
+        return self.data.genes[: self.data.n_measured]
 
     @property
     def regulators(self) -> list[str] | None:
-        return None if self.data.regulators is None else [self.genes[row] for row in self.data.regulators]
+        rows = self.data.regulators
+        return None if rows is None else list(dict.fromkeys(self.data.genes[row] for row in rows))
 
     @cached_property
     def edges(self) -> "pd.DataFrame":
@@ -149,7 +150,17 @@ class Network(FromFiles):
     @property
     def _scope(self) -> dict[str, Any]:
         """Which pairs could have been edges."""
-        return {"directed": self.directed, "genes": self.genes, "regulators": self.regulators}
+        return {"directed": self.directed, "genes": list(self.data.label_of), "regulators": self.regulators}
+
+    @property
+    def _prior(self) -> "pd.DataFrame | None":
+        import pandas as pd
+
+        if (given := self.result.prior) is None:
+            return None
+        return pd.DataFrame(
+            {end: pd.Index(self.data.genes).take(rows) for end, rows in given.columns().items()}
+        )
 
     def __repr__(self) -> str:
         return f"<{self.result.method.title} network>\n{self.summary}"
@@ -257,6 +268,7 @@ class Network(FromFiles):
                 truth,
                 **self._scope,
                 finder=finder_of(self.data),
+                given=self._prior,
                 precision=precision,
                 recall=recall,
                 more=more,
@@ -295,9 +307,10 @@ class Network(FromFiles):
         """
         from localgrn.methods.regnet.rules import fit_model_tree
 
-        return ModelTree(
-            **vars(fit_model_tree(self.data, row_of(self.data, gene), self.result.method.published))
-        )
+        data = self.data.measured()
+        if not len(data.sources):
+            raise InputError("No regulator of this network was measured, so it has no model trees.")
+        return ModelTree(**vars(fit_model_tree(data, row_of(data, gene), self.result.method.published)))
 
     def _sheet(self, samples: Any) -> "pd.DataFrame | None":
         from localgrn.analysis.contexts.annotations import sheet_for
@@ -577,7 +590,7 @@ class Network(FromFiles):
             raise InputError(
                 f"No edge has {some(chosen)} at either end. Loosen the cut, or choose other genes."
             )
-        chosen = [self.data.labels[row_of(self.data, gene)] for gene in chosen]
+        chosen = [self.data.label_of[gene] for gene in chosen]
         drawing = lay_out(labelled(edges, self.data), most_genes, most_edges, chosen)
         part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(edges))
         place = f" around {some(chosen, 3)}" if chosen else ""

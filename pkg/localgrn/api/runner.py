@@ -47,7 +47,12 @@ _RECORDED = [
 
 
 def run_method(
-    record: MethodRecord, x: Any, own: MethodOptions, options: RunOptions, reading: ReadingOptions
+    record: MethodRecord,
+    x: Any,
+    own: MethodOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    prior: Any = None,
 ) -> Network:
     record = record.configured(own)
     options, scorer = options.with_defaults(record.defaults), implementation_of(record)
@@ -61,6 +66,12 @@ def run_method(
     def plan_for(shape: Shape) -> Plan:
         return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
 
+    with_prior = None
+    if prior is not None:
+        from localgrn.api.priors import PriorRun
+
+        with_prior = PriorRun(prior, x, options, reading)
+        x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
     with serial_blas():
         data = prepare(
             x, options, reading, keep_order=record.input_order, noiseless=record.noiseless, admit=plan_for
@@ -72,6 +83,7 @@ def run_method(
         name: None if value == math.inf else value for name, value in own.values().items()
     }  # For JSON.
     parameters |= {name: getattr(options, name) for name in _RECORDED}
+    parameters |= {"prior": with_prior.checksum} if with_prior else {}
     checkpoint = _checkpoint(
         options.checkpoint, [record.name, parameters, repr(cut), versions], data, progress
     )
@@ -83,7 +95,11 @@ def run_method(
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
         scored = data if record.compares else as_scored(data)
-        method = scorer(scored, own, options.seed)
+        scored, method = (
+            with_prior.method_for(scored, own, options.seed)
+            if with_prior
+            else (scored, scorer(scored, own, options.seed))
+        )
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )
@@ -96,9 +112,10 @@ def run_method(
             notes=tuple(method.notes),
             **found._asdict(),
         )
+        result = method.finished(result)
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None:
+        if (contexts := result.contexts) is not None and not with_prior:
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)

@@ -667,6 +667,7 @@ def infer(
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    prior: Any = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -745,6 +746,10 @@ def infer(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    prior : DataFrame or path, optional
+        Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They
+        are ranked by how well these data support them, and lead to new targets. How far to trust them is
+        learnt.
 
     Returns
     -------

@@ -2,17 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
 
+ACTIVITY_FOLDS = 5
+"""A regulator's activity has a row for each fold of the genes, in which that fold has no part."""
 T = TypeVar("T")
 U = TypeVar("U")
+
+
+def fold_of(rows: Any, count: int = ACTIVITY_FOLDS) -> Ints:
+    """By the golden ratio, so that neither a run of genes nor every fifth gene falls in one fold."""
+    return np.asarray(np.asarray(rows) * 0.6180339887 % 1 * count).astype(np.int64)
 
 
 class Shape(NamedTuple):
@@ -93,6 +100,8 @@ class Dataset:
     scaling: Scaling | None = None
     symbols: dict[str, str] = field(default_factory=dict)
     """By id, for the genes that have one, dropped genes included."""
+    n_activities: int = 0
+    """With a prior, this many of the last rows are regulators' activities. `genes` has those regulators' ids."""
     noiseless: Floats | None = None
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
     depth, so only a plain correlation may use them. Not stored."""
@@ -107,15 +116,47 @@ class Dataset:
     def views(self) -> Views[Floats]:
         return Views(self.values, self.values if self.target_values is None else self.target_values)
 
+    @property
+    def n_measured(self) -> int:
+        return len(self.genes) - self.n_activities
+
+    @cached_property
+    def label_of(self) -> dict[str, str]:
+        """What figures and sentences call each id: its symbol, with the id if another gene goes by that too."""
+        shown = {gene: self.symbols.get(gene, gene) for gene in self.genes}
+        uses = Counter(shown.values())
+        return {
+            gene: label if label == gene or (uses[label] == 1 and label not in shown) else f"{label} ({gene})"
+            for gene, label in shown.items()
+        }
+
     @cached_property
     def labels(self) -> list[str]:
-        """What figures and sentences call each gene: its symbol, with its id if another gene goes by that too."""
-        shown = [self.symbols.get(gene, gene) for gene in self.genes]
-        uses, ids = Counter(shown), set(self.genes)
+        """Likewise for each row."""
         return [
-            label if label == gene or (uses[label] == 1 and label not in ids) else f"{label} ({gene})"
-            for gene, label in zip(self.genes, shown, strict=True)
+            self.label_of[gene] + " activity" * (row >= self.n_measured)
+            for row, gene in enumerate(self.genes)
         ]
+
+    def with_rows(self, ids: list[str], levels: Floats) -> "Dataset":
+        def extended(table: Floats | None) -> Floats | None:
+            return table if table is None or not ids else np.vstack([table, levels])
+
+        tables = {name: extended(getattr(self, name)) for name in ("values", "noiseless", "target_values")}
+        return replace(self, genes=self.genes + ids, **tables)  # type: ignore[arg-type]
+
+    def measured(self) -> "Dataset":
+        """Without the activities."""
+        if not self.n_activities:
+            return self
+        count, regulators = self.n_measured, self.sources
+        return replace(
+            self,
+            values=self.values[:count],
+            genes=self.genes[:count],
+            regulators=regulators[regulators < count],
+            n_activities=0,
+        )
 
     def named(self, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
         """With symbols, a column such as source_name goes last for each of these columns of ids."""

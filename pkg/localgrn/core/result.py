@@ -47,6 +47,14 @@ class Splits(Table):
 
 
 @dataclass(frozen=True)
+class GivenEdges(Table):
+    """A prior's edges, as rows of the data."""
+
+    source: Ints
+    target: Ints
+
+
+@dataclass(frozen=True)
 class Result:
     method: MethodRecord
     parameters: dict[str, Any]
@@ -64,6 +72,7 @@ class Result:
     splits: Splits | None = None
     notes: tuple[str, ...] = ()
     groupings: Groupings | None = None
+    prior: GivenEdges | None = None
 
     @property
     def signs(self) -> Ints:

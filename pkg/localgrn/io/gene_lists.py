@@ -43,9 +43,9 @@ class Column(NamedTuple):
         return list(dict.fromkeys(filter(None, self.cells)))
 
 
-def listed_ids(source: Any, finder: GeneFinder, what: str) -> set[str]:
+def listed_ids(source: Any, finder: GeneFinder, what: str, notes: list[str] | None = None) -> set[str]:
     """A list's genes, and as they stand its names that have none."""
-    found, absent = finder.all_of(_listed(source, finder, what, []))
+    found, absent = finder.all_of(_listed(source, finder, what, [] if notes is None else notes))
     return found.union(absent)
 
 

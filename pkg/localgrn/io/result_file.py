@@ -18,7 +18,7 @@ from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
-from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
+from localgrn.core.result import Counts, Cut, GivenEdges, NullDistribution, Result, Splits
 from localgrn.io.archives import DAMAGE, checked_archive
 
 FORMAT_VERSION = 2
@@ -35,6 +35,7 @@ _DATA_FIELDS = (
     "checksum",
     "end_samples",
     "symbols",
+    "n_activities",
 )
 _RESULT_FIELDS = ("parameters", "versions", "kept_per_gene", "notes")
 RecordFinder = Callable[[str, Mapping[str, Any]], MethodRecord]
@@ -56,6 +57,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "chance": result.null.scores._asdict() if result.null else {},
         "splits": result.splits.columns() if result.splits else {},
         "groupings": result.groupings.columns() if result.groupings else {},
+        "prior": result.prior.columns() if result.prior else {},
     }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
@@ -162,6 +164,7 @@ def _from_stored(
         contexts=EdgeContexts(**contexts) if contexts else None,
         splits=Splits(**group("splits")) if group("splits") else None,
         groupings=Groupings(**group("groupings")) if group("groupings") else None,
+        prior=GivenEdges(**group("prior")) if group("prior") else None,
     )
     return result, Cut(**header["cut"])
 
@@ -173,10 +176,12 @@ def run_record(result: Result, cut: Cut, n_edges: int, summary: list[str]) -> di
         "format_version": FORMAT_VERSION,
         "method": result.method.name,
         "directed": result.method.directed,
-        "n_genes": len(data.genes),
+        "n_genes": data.n_measured,
         "n_samples": len(data.samples),
         "n_edges": n_edges,
-        "n_regulators": None if data.regulators is None else len(data.regulators),
+        "n_regulators": None
+        if data.regulators is None
+        else len({data.genes[row] for row in data.regulators}),
         "n_genes_read": data.shape_read[0],
         "n_samples_read": data.shape_read[1],
         "parameters": result.parameters | asdict(cut),

@@ -11,7 +11,7 @@ import numpy as np
 from localgrn.core.arrays import Array, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
-from localgrn.core.result import Splits
+from localgrn.core.result import Result, Splits
 from localgrn.core.table import Table
 
 
@@ -134,6 +134,10 @@ class Scorer(ABC):
     def requirements(cls) -> dict[str, str]:
         """The versions of the other programs that it runs. Raises InputError if one is missing."""
         return {}
+
+    def finished(self, result: Result) -> Result:
+        """A last word on the result, before its contexts are sought."""
+        return result
 
 
 class External(Scorer):

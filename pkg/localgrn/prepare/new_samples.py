@@ -29,10 +29,13 @@ class NewSamples:
     def __init__(self, source: Any, data: Dataset) -> None:
         matrix = read_matrix(source, ReadingOptions(), data.genes)
         self.name, self.ids, self._data = matrix.name, matrix.samples, data
-        rows = pd.Series(GeneFinder(data.genes, data.symbols).rows(matrix.genes)).drop_duplicates(keep=False)
+        rows = pd.Series(GeneFinder(data.measured().genes, data.symbols).rows(matrix.genes)).drop_duplicates(
+            keep=False
+        )
         exact = pd.Index(matrix.genes).get_indexer(pd.Index(data.genes))
         loose = pd.Series(rows.index, rows.to_numpy()).reindex(range(len(data.genes)), fill_value=-1)
         self._view, self._rows = View.of(matrix.values), np.where(exact >= 0, exact, loose)
+        self._rows[data.n_measured :] = -1
         if data.scaling and not data.scaling.logged and (recovered := recover_counts(self._view)):
             self._view = recovered.view
         present = np.flatnonzero(self._rows >= 0)
@@ -106,7 +109,7 @@ class NewSamples:
 
     def require(self, genes: list[int]) -> None:
         if len(
-            absent := [self._data.genes[gene] for gene in genes if self._rows[gene] < 0]
+            absent := [self._data.labels[gene] for gene in genes if self._rows[gene] < 0]
         ) > _MOST_ABSENT * len(genes):
             raise InputError(
                 f"{self.name} lacks genes that place a sample in these contexts: {some(absent)}. Give all its genes."

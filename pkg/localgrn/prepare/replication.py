@@ -35,7 +35,7 @@ def independent_share(data: Dataset) -> float:
     share = 1 - int(data.batches.max()) / n_samples
     if n_genes < _FEWEST_GENES or n_samples <= 2 * _BEYOND:
         return share
-    levels = _levels(data.values)
+    levels = _levels(data.measured().values)
     probes, lengths = np.arange(0, n_samples, -(-n_samples // _MOST_PROBES)), np.square(levels).sum(axis=0)
     distances = lengths[probes, None] + lengths - 2 * levels[:, probes].T @ levels
     nearest = np.sort(np.partition(distances, _BEYOND, axis=1)[:, : _BEYOND + 1], axis=1)

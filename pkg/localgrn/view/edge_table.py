@@ -52,5 +52,4 @@ def labelled(edges: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     """For drawings: with the genes' labels in place of their ids."""
     if not data.symbols:
         return edges
-    labels = dict(zip(data.genes, data.labels, strict=True))
-    return edges.assign(source=edges["source"].map(labels), target=edges["target"].map(labels))
+    return edges.assign(source=edges["source"].map(data.label_of), target=edges["target"].map(data.label_of))

@@ -12,6 +12,12 @@ _DIRECT = (
     "networks. It is optimistic where regulators or other causes were not measured, and does not prove regulation. "
     "A direction is a guess unless the list of regulators or a perturbation shows it."
 )
+_PRIOR = (
+    "A prior of {} was given. Unless it did no better than chance in cross-validation, the score was replaced by the "
+    "odds of an edge, from a logistic model of that score and of the target's correlations with the regulator's other "
+    "known targets, fitted to the prior itself. Dependence could then also be on the regulator's activity, estimated "
+    "without the target."
+)
 
 
 def methods_text(
@@ -26,7 +32,7 @@ def methods_text(
         return f" [{', '.join(str(papers.index(paper) + 1) for paper in cited)}]" if cited else ""
 
     sentences = [
-        f"A network of {counted(len(data.genes), 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
+        f"A network of {counted(data.n_measured, 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
         f"with the method {method.title}{'' if method.origin else cite(*method.papers)}"
         f"{', as published,' if method.published else ''} in localgrn {result.versions['localgrn']}."
     ]
@@ -51,10 +57,13 @@ def methods_text(
     if replicates := parameters.get("replicates"):
         sentences.append(f"Samples with the same {replicates} were averaged.")
     if data.regulators is not None:
-        sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
+        count = len({data.genes[row] for row in data.regulators})
+        sentences.append(f"Only {counted(count, 'regulator')} could be the source of an edge.")
     # A stored result of an ensemble without direct edges had another recipe.
     if method.score and not (method.origin and result.pairs.p_direct is None):
         sentences.append(f"The score is {method.score}.")
+    if result.prior is not None:
+        sentences.append(_PRIOR.format(counted(len(result.prior.source), "known edge")))
     sentences.append(_cut(result, cut))
     if method.tested and cut.min_score is None:
         sentences.append(method.tested)

@@ -104,7 +104,7 @@ def _about(result: Result, selection: Selection, summary: str) -> dict[str, Any]
     return {
         "title": result.method.title,
         "directed": result.method.directed,
-        "n_genes": len(data.genes),
+        "n_genes": data.n_measured,
         "n_samples": len(data.samples),
         "n_edges": len(rows),
         "patterns": patterns,

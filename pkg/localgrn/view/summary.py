@@ -22,7 +22,8 @@ FEW_SAMPLES = 30
 
 def what_was_read(data: Dataset) -> str:
     genes, samples = data.shape_read
-    regulators = "" if data.regulators is None else f", with {counted(len(data.regulators), 'regulator')}"
+    measured = 0 if data.regulators is None else int((data.regulators < data.n_measured).sum())
+    regulators = "" if not measured else f", with {counted(measured, 'regulator')}"
     return f"Read {counted(genes, 'gene')} and {counted(samples, 'sample')}{regulators}."
 
 
@@ -50,16 +51,18 @@ def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFr
     rows = selection.edges
     title, kind = result.method.title, "directed edge" if result.method.directed else "edge"
     kind = "direct edge" if cut.direct else "rewired pair" if result.method.compares else kind
-    linked = len(np.union1d(result.pairs.source[rows], result.pairs.target[rows]))
+    linked = len(
+        {data.genes[row] for row in np.union1d(result.pairs.source[rows], result.pairs.target[rows])}
+    )
     found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
-    scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
+    scope = f"{counted(data.n_measured, 'gene')} and {counted(len(data.samples), 'sample')}"
     lines.append(f"On {scope}, {title} found {found}{_criterion(result, cut)}")
     lines += filters_of(cut, data)
     if cut.keep_all:
         lines.append(f"All {counted(len(selection.rows), 'scored pair')} are listed, with no cut.")
     if not len(rows):
         return lines + _why_empty(result, cut, selection)
-    parts = (_directness, _before_limit, _patterns)
+    parts = (_origins, _directness, _before_limit, _patterns)
     lines += [line for part in parts for line in part(result, cut, selection)]
     return lines if rewired is None else lines + _changes(result, rows, rewired)
 
@@ -132,6 +135,19 @@ def _patterns(result: Result, cut: Cut, selection: Selection) -> list[str]:
     return [line, f"The groups of samples that divide the most edges: {'; '.join(named)}."]
 
 
+def _origins(result: Result, cut: Cut, selection: Selection) -> list[str]:
+    if result.prior is None:
+        return []
+    given, by_activity = (
+        int((result.pairs.extra[name][selection.edges] == value).sum())
+        for name, value in (("origin", "given"), ("support", "activity"))
+    )
+    return [
+        f"{given:,} of them were given, and {len(selection.edges) - given:,} are new. {by_activity:,} rest on the "
+        "regulator's activity, which its other known targets show, and the rest on its level."
+    ]
+
+
 def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
     pairs, rows = result.pairs, selection.edges
     if pairs.p_direct is None or pairs.known_direction is None:
@@ -145,9 +161,14 @@ def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
         int((~pairs.known_direction[rows]).sum()),
         int((np.asarray(pairs.alternatives)[rows] != NO_ALTERNATIVE).sum()),
     )
+    meaning = (
+        "says whether the link is direct"
+        if result.prior is None
+        else "is calibrated on the prior's own targets"
+    )
     lines = [
         f"The q-value only says that two genes depend on each other, and {selection.significant.sum():,} edges "
-        f"pass that test (`direct=False`). The probability says whether the link is direct, and averages "
+        f"pass that test (`direct=False`). The probability {meaning}, and averages "
         f"{pairs.p_direct[rows].mean():.2f}. It is no proof of regulation: a cause that was not measured can look "
         "the same, so expect less on real data."
     ]

@@ -86,7 +86,7 @@ def _scores(divisions: Divisions, rows: list[int], new: NewSamples) -> Floats:
 def by_resemblance(data: Dataset, groups: Ints, pair: tuple[int, int], new: NewSamples) -> Ints:
     """The group whose markers a sample has, by diagonal discriminant analysis, or else the pair's likelier line."""
     used = np.unique(groups[groups >= 0])
-    found = [markers_of(data.values, groups == group, groups >= 0) for group in used]
+    found = [markers_of(data.measured().values, groups == group, groups >= 0) for group in used]
     genes = sorted({int(gene) for markers, weights in found for gene in markers[weights != 0]} - set(pair))
     new.require(genes or list(pair))
     if not genes:

@@ -60,7 +60,9 @@ def with_sheet(result: Result, sheet: pd.DataFrame | None) -> Result:
 
 def divisions_of(result: Result) -> Divisions:
     with serial_blas():
-        groupings = find_groupings(result.data.values) if result.groupings is None else result.groupings
+        groupings = (
+            find_groupings(result.data.measured().values) if result.groupings is None else result.groupings
+        )
         return Divisions(result.data, result.splits, Candidates(result.data, groupings, result.data.sheet))
 
 

@@ -37,7 +37,7 @@ def shared_groupings(
                 candidates.groupings.weights[contrast.grouping],
             )
         else:
-            markers = markers_of(data.values, contrast.inside, contrast.known)
+            markers = markers_of(data.measured().values, contrast.inside, contrast.known)
         others = [column for column in candidates.columns if column.title != contrast.column]
         marks = marks_of(np.where(contrast.known, ~contrast.inside, -1)[None], others, CONTEXT_FDR)
         conditions = [

@@ -11,9 +11,11 @@ from localgrn.analysis.contexts.annotations import columns_of
 from localgrn.analysis.contexts.marks import marks_of
 from localgrn.analysis.contexts.mixture import Mixture, swapped
 from localgrn.core.contexts import UNKNOWN
+from localgrn.core.dataset import Dataset, fold_of
 from localgrn.core.errors import InputError, counted
 from localgrn.core.groups import find_title
 from localgrn.core.options import PathLike
+from localgrn.core.pairs import NO_ALTERNATIVE
 from localgrn.core.result import Result
 from localgrn.core.settings import PATTERNS
 from localgrn.core.spelling import spell
@@ -72,8 +74,11 @@ class Explanation:
         colour_by: str | None,
     ) -> None:
         data, pairs = result.data, result.pairs
+        row, genes = (
+            _row_of(result, selection, *genes),
+            (_without(data, *genes), _without(data, *genes[::-1])),
+        )
         _check_pair(result, *genes)
-        row = _row_of(result, selection, *genes)
         self._account = account = _account_of(accounts, row, *genes)
         self._accounts, self._first = accounts, data.genes[genes[0]]
         self.source, self.target = data.genes[account.source], data.genes[account.target]
@@ -88,6 +93,8 @@ class Explanation:
         self.score = float("nan") if row is None else float(pairs.score[row])
         self.q_value = float(selection.q_values[place[0]]) if len(place) else float("nan")
         self.probability = float("nan" if row is None or pairs.p_direct is None else pairs.p_direct[row])
+
+        self._origin = "" if row is None or result.prior is None else _origin_of(result, row)
 
         order, members = np.argsort(data.positions), account.contexts.members
         samples = pd.Index(data.samples, name="sample")[order]
@@ -194,6 +201,8 @@ class Explanation:
             f"{' and '.join(self._labels)} ({self.pattern}): {story}.",
             f"{standing}{f' ({known})' * bool(known)}.",
         ]
+        if self._origin:
+            lines.append(self._origin)
         if self._stored_pattern != self.pattern:
             lines.append(
                 f"Its row says {self._stored_pattern}, since it was made without this sample sheet, or these tests."
@@ -285,8 +294,34 @@ class Explanation:
         save_with_figure(folder, tables, f"scatter.{figure_format}", self.plot, force)
 
 
+def _origin_of(result: Result, row: int) -> str:
+    facts = {name: str(column[row]) for name, column in result.pairs.extra.items()}
+    words = (
+        "The prior lists this pair." if facts["origin"] == "given" else "The prior does not list this pair."
+    )
+    words += f" The target resembles {facts['resembles']}, a known one." * (
+        facts["resembles"] != NO_ALTERNATIVE
+    )
+    return words + " The activity comes from the regulator's other known targets." * (
+        facts["support"] == "activity"
+    )
+
+
+def _without(data: Dataset, row: int, other: int) -> int:
+    """Of an unmeasured regulator's activities, the one in which the other gene has no part."""
+    return row + int(fold_of(other)) * (row >= data.n_measured)
+
+
 def _check_pair(result: Result, first: int, second: int) -> None:
     data = result.data
+    if min(first, second) >= data.n_measured:
+        raise InputError(
+            f"Neither {data.genes[first]} nor {data.genes[second]} was measured. Name a regulator and a gene."
+        )
+    if not np.nanstd(data.values[max(first, second)]):
+        raise InputError(
+            f"There is no {data.labels[max(first, second)]} without this gene: the prior has too few other targets."
+        )
     if first == second:
         raise InputError(f"Both genes are {data.genes[first]}. Name two different genes.")
     shared = int((~np.isnan(data.values[first] + data.values[second])).sum())
@@ -299,7 +334,12 @@ def _check_pair(result: Result, first: int, second: int) -> None:
 
 def _row_of(result: Result, selection: Selection, first: int, second: int) -> int | None:
     """The pair's row. Of two directions, one that passed comes first, and then the one that was asked for."""
-    sources, targets = result.pairs.source, result.pairs.target
+    ids = pd.factorize(pd.Index(result.data.genes))[0]  # An activity stands for its regulator.
+    sources, targets, (first, second) = (
+        ids[result.pairs.source],
+        ids[result.pairs.target],
+        ids[[first, second]],
+    )
     rows = [
         *np.flatnonzero((sources == first) & (targets == second)),
         *np.flatnonzero((sources == second) & (targets == first)),

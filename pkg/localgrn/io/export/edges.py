@@ -55,7 +55,7 @@ def write_export(
     elif format == "tsv":
         write_table(edges, path, separator=separator)
     elif format == "gmt":
-        _write_gmt(arrows_of(edges, directed, regulators), path, directed)
+        _write_gmt(arrows_of(edges.assign(score=edges["sign"]), directed, regulators), path, directed)
     else:
         arrows = arrows_of(edges, directed, regulators)
         weights = _positive(arrows["score"].to_numpy(float))
@@ -170,9 +170,18 @@ def _write_sif(edges: pd.DataFrame, path: PathLike, directed: bool) -> None:
 
 
 def _write_gmt(arrows: pd.DataFrame, path: PathLike, directed: bool) -> None:
+    """The arrows have their signs as their scores."""
     _refuse_breaks(arrows, "GMT")
-    role = "targets" if directed else "partners"
+    roles = {
+        1: ("(+)", "activated by"),
+        -1: ("(-)", "repressed by"),
+        0: ("", "targets of" if directed else "partners of"),
+    }
     with whole_stream(path) as stream:
-        for source, targets in arrows.groupby("source", sort=True, observed=True)["target"]:
-            line = "\t".join([str(source), f"{role} of {source!s}", *targets.tolist()])
-            stream.write(f"{line}\n".encode())
+        for (source, sign), targets in arrows.groupby(["source", arrows["score"] * directed], observed=True)[
+            "target"
+        ]:
+            half, role = roles[int(str(sign))]  # The halves are named as pySCENIC names them.
+            stream.write(
+                ("\t".join([f"{source!s}{half}", f"{role} {source!s}", *targets.tolist()]) + "\n").encode()
+            )

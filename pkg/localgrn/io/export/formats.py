@@ -7,7 +7,7 @@ FORMATS = {
     "pyscenic": "pySCENIC adjacencies",
     "beeline": "BEELINE rankedEdges.csv",
     "dream": "DREAM challenge predictions",
-    "gmt": "GMT regulons, one gene set for each source",
+    "gmt": "GMT regulons, each source's activated and repressed targets",
     "xlsx": "A workbook in which every id is text",
     "matrix": "The matrix of scores, sources in rows",
     "tsv": "The edge table",

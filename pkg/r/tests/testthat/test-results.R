@@ -39,7 +39,7 @@ test_that("an explanation finds the planted condition", {
   expect_output(print(why), "drug")
   expect_equal(predict(why, c(new = 6), given = "A"), c(new = 12), tolerance = 0.05)
   expect_true("yes" %in% edge_conditions(found)$value)
-  expect_input_error(explain(found, "a", "B"), "no gene")
+  expect_input_error(explain(found, "x", "B"), "no gene x")
   needs("dplyr")
   expect_identical(dplyr::explain(found, "A", "B")$contexts, why$contexts)
 })

@@ -1,0 +1,1 @@
+"""`infer` with known edges. See docs/priors.md."""
