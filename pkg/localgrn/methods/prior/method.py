@@ -256,8 +256,10 @@ def _verdict(trust: Trust | None) -> str:
             "has no part in the scores. Check that it is for this species, and that its first column holds the "
             "regulators."
         )
+    borne_out = f"These data bear out about {trust.supported:.0%} of the prior's edges."
+    if len(trust.rates) == 1:  # There is no other regulator to choose.
+        return borne_out
     return (
-        f"These data bear out about {trust.supported:.0%} of the prior's edges. By cross-validation, a known target's "
-        f"regulators are found with an average precision of {trust.held_out:.2f}, against {trust.by_degree:.2f} from "
-        "their numbers of targets alone."
+        f"{borne_out} By cross-validation, a known target's regulators are found with an average precision of "
+        f"{trust.held_out:.2f}, against {trust.by_degree:.2f} from their numbers of targets alone."
     )

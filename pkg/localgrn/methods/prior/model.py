@@ -22,6 +22,8 @@ _OWN_TO_PAIR = [
     name not in ("degree", "degree_if_near", "telling", "score_if_telling") for name in Features._fields
 ]
 """The others are about the regulator."""
+_LEAST_SPREADS = np.where(_OWN_TO_PAIR, 0.02, [0.5 if "degree" in name else 0.1 for name in Features._fields])
+"""Between regulators that are all alike, what varies is the fold left out, and that would give the listed pairs away."""
 _PENALTY, _STEPS, _FOLDS = 40.0, 25, 3
 _MOST_UNLISTED, _PAIRS_AT_ONCE = 150_000, 200_000
 _UNLISTED_FOR_EACH = 20
@@ -74,7 +76,7 @@ class Examples:
         """Penalised logistic regression by Newton's method. Gives the constant and then the features' weights."""
         features, listed, counts = self.features[chosen], self.listed[chosen], self.counts[chosen]
         centres = np.average(features, axis=0, weights=counts)
-        spreads = np.maximum(np.sqrt(np.average((features - centres) ** 2, axis=0, weights=counts)), 0.02)
+        spreads = np.maximum(np.sqrt(np.average((features - centres) ** 2, axis=0, weights=counts)), _LEAST_SPREADS)
         design = np.column_stack([np.ones(len(features)), (features - centres) / spreads])
         # A small prior must not be outweighed by the penalty.
         penalties = np.r_[1e-3, np.full(len(spreads), 1 + doubt * min(_PENALTY, listed.sum() / 10))]
