@@ -161,11 +161,8 @@ def _directness(result: Result, cut: Cut, selection: Selection) -> list[str]:
         int((~pairs.known_direction[rows]).sum()),
         int((np.asarray(pairs.alternatives)[rows] != NO_ALTERNATIVE).sum()),
     )
-    meaning = (
-        "says whether the link is direct"
-        if result.prior is None
-        else "is calibrated on the prior's own targets"
-    )
+    by_prior = result.prior is not None and (pairs.extra["resembles"] != NO_ALTERNATIVE).any()
+    meaning = "is calibrated on the prior's own targets" if by_prior else "says whether the link is direct"
     lines = [
         f"The q-value only says that two genes depend on each other, and {selection.significant.sum():,} edges "
         f"pass that test (`direct=False`). The probability {meaning}, and averages "

@@ -6,6 +6,7 @@ and any other pair by accident, at a rate that follows its regulator's degree.
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,11 @@ _OWN_TO_PAIR = [
 ]
 """The others are about the regulator."""
 _LEAST_SPREADS = np.where(_OWN_TO_PAIR, 0.02, [0.5 if "degree" in name else 0.1 for name in Features._fields])
-"""Between regulators that are all alike, what varies is the fold left out, and that would give the listed pairs away."""
+"""Where regulators are all alike, only the fold left out varies, and it would give the listed pairs away."""
 _PENALTY, _STEPS, _FOLDS = 40.0, 25, 3
 _MOST_UNLISTED, _PAIRS_AT_ONCE = 150_000, 200_000
 _UNLISTED_FOR_EACH = 20
-_LEAST_Z = 3.3
+_LEAST_Z, _CLEARLY_SUPPORTED, _LEAST_GAIN = 3.3, 0.2, 1.1
 _LEAST_ACCIDENTS, _LEAST_COMPLETENESS, _LEAST_OVERLOOKED = 0.02, 0.1, 0.25
 
 
@@ -76,7 +77,9 @@ class Examples:
         """Penalised logistic regression by Newton's method. Gives the constant and then the features' weights."""
         features, listed, counts = self.features[chosen], self.listed[chosen], self.counts[chosen]
         centres = np.average(features, axis=0, weights=counts)
-        spreads = np.maximum(np.sqrt(np.average((features - centres) ** 2, axis=0, weights=counts)), _LEAST_SPREADS)
+        spreads = np.maximum(
+            np.sqrt(np.average((features - centres) ** 2, axis=0, weights=counts)), _LEAST_SPREADS
+        )
         design = np.column_stack([np.ones(len(features)), (features - centres) / spreads])
         # A small prior must not be outweighed by the penalty.
         penalties = np.r_[1e-3, np.full(len(spreads), 1 + doubt * min(_PENALTY, listed.sum() / 10))]
@@ -100,22 +103,32 @@ class Examples:
                 break
         return np.asarray(np.r_[weights[0] - (weights[1:] / spreads) @ centres, weights[1:] / spreads])
 
-    def ranks(self, log_odds: Floats, is_known: Bools) -> Floats:
-        """Each listed pair's place, from 0 to 1, among its regulator's other pairs.
+    @cached_property
+    def by_chance(self) -> Floats:
+        """Each unlisted pair's weight in a shuffled prior that keeps the degrees, since well-studied genes stand out."""
+        degrees = np.maximum(np.bincount(self.targets, self.listed), 1)
+        return np.asarray(self.counts * ~self.listed * degrees[self.targets] * self.rates[self.regulators])
 
-        Those are the known genes where there are enough, since a well-studied gene may look special for any regulator.
-        """
+    def by_degree(self) -> Floats:
+        """The log odds from the regulator's degree alone, with the same fold left out as in the features."""
+        degree = self.features[:, Features._fields.index("degree")]
+        usual = np.bincount(self.regulators, degree * self.counts) / np.maximum(
+            np.bincount(self.regulators, self.counts), 1e-9
+        )
+        return np.asarray(logit(self.rates)[self.regulators] + degree - usual[self.regulators])
+
+    def ranks(self, log_odds: Floats, is_known: Bools) -> Floats:
+        """Each listed pair's place, from 0 to 1, among its regulator's other pairs: the known genes, if enough."""
         ranks = np.empty(len(log_odds))
         order = np.argsort(self.regulators, kind="stable")
         for own in np.split(order, np.flatnonzero(np.diff(self.regulators[order])) + 1):
             listed, others = own[self.listed[own]], own[~self.listed[own]]
             known = others[is_known[self.targets[others]]]
             others = known if self.counts[known].sum() >= max(len(listed) / 2, 5) else others
-            rivals = np.sort(log_odds[others])
-            places = np.searchsorted(rivals, log_odds[listed]) + np.searchsorted(
-                rivals, log_odds[listed], "right"
-            )
-            ranks[listed] = (places + 1) / (2 * len(rivals) + 2)
+            rivals = others[np.argsort(log_odds[others])]
+            below = np.r_[0, np.cumsum(self.by_chance[rivals])]
+            places = [np.searchsorted(log_odds[rivals], log_odds[listed], side) for side in ("left", "right")]
+            ranks[listed] = below[places].mean(axis=0) / below[-1] if len(rivals) else 0.5
         return np.asarray(ranks[self.listed])
 
     def precision(self, log_odds: Floats, chosen: Bools) -> tuple[Floats, Bools]:
@@ -177,20 +190,25 @@ def learn_trust(examples: Examples, known: Ints, n_genes: int) -> Trust | None:
         by_data[folds == fold] = (own - centres) @ (weights[1:] * _OWN_TO_PAIR)
     ranks = examples.ranks(by_data, is_known)
     # An edge that the data do not bear out is lifted as seldom as an unlisted pair is (Storey 2002).
-    lifted, among_known = held_out > logit(examples.rates)[examples.regulators], is_known[examples.targets]
-    by_chance = np.average(lifted, weights=examples.counts * ~examples.listed)
+    lifted, among_known = held_out > examples.by_degree(), is_known[examples.targets]
+    by_chance = np.average(lifted, weights=examples.by_chance)
     supported = float((lifted[examples.listed].mean() - by_chance) / max(1 - by_chance, 1e-9))
     if (ranks.mean() - 0.5) * math.sqrt(12 * len(ranks)) < _LEAST_Z or supported <= 0:
+        return None
+    tie_breaker = 1e-9 * fold_of(examples.targets, 1000) / 1000
+    learnt = examples.average_precision(held_out, among_known)
+    by_degree = examples.average_precision(examples.rates[examples.regulators] + tie_breaker, among_known)
+    # A shuffled prior can seem a few per cent borne out, but it does not beat its degrees.
+    if supported < _CLEARLY_SUPPORTED and learnt < _LEAST_GAIN * by_degree:
         return None
     # The surest pairs are taken for true, so the listed share of them is the completeness (Elkan and Noto 2008).
     precision, listed = examples.precision(held_out, np.ones(len(folds), np.bool_))
     surest = min(int(np.searchsorted(np.cumsum(listed), max(supported * len(ranks) / 5, 5))), len(listed) - 1)
     alone = replace(examples, features=examples.features * np.equal(Features._fields, "score"))
-    tie_breaker = 1e-9 * fold_of(examples.targets, 1000) / 1000
     return Trust(
         supported,
-        examples.average_precision(held_out, among_known),
-        examples.average_precision(examples.rates[examples.regulators] + tie_breaker, among_known),
+        learnt,
+        by_degree,
         float(np.clip(precision[surest], _LEAST_COMPLETENESS, 1)),
         examples.rates,
         examples.fit(slice(None), weights, 1 - supported),
