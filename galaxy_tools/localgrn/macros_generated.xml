@@ -477,6 +477,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -562,6 +570,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -696,6 +710,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -803,6 +825,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -946,6 +974,14 @@ $advanced.symmetric
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--score" type="select" label="Score" help="The difference in BIC, or the plain log-likelihood ratio of the same models.">
@@ -1036,6 +1072,12 @@ $paper
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --score '$advanced.score'
 #if str($advanced.per_gene)
@@ -1442,6 +1484,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--perturbed" type="text" label="Column of knocked-out genes" help="The column of the sample sheet that names the gene each sample knocked out or down. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
@@ -1531,6 +1581,12 @@ $direct
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $advanced.perturbed
     --perturbed ${quote(str($advanced.perturbed))}
@@ -1704,6 +1760,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--theta" type="float" label="Largest error of a tree (%)" help="Drop trees whose relative absolute training error is this many percent or more. Infinity keeps all." value="100" min="0" />
@@ -1792,6 +1856,12 @@ $paper
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --theta $advanced.theta
 #if str($advanced.rounds)
@@ -1891,6 +1961,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -1980,6 +2058,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene

@@ -179,6 +179,8 @@ def baseline(
     max_links: int | None = 100000,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -277,6 +279,12 @@ def baseline(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -386,6 +394,8 @@ def dbomm(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -462,6 +472,12 @@ def dbomm(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -667,6 +683,8 @@ def infer(
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -745,6 +763,12 @@ def infer(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -876,6 +900,8 @@ def regnet(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -956,6 +982,12 @@ def regnet(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -1010,6 +1042,8 @@ def rewiring(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
 
@@ -1088,6 +1122,12 @@ def rewiring(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.courses import Courses
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -102,6 +103,8 @@ class Dataset:
     """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
     null_model: NullModel | None = None
     """The design's choice. Not stored."""
+    courses: Courses | None = None
+    """The samples' times and series, if those are used."""
 
     @property
     def views(self) -> Views[Floats]:

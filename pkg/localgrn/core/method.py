@@ -71,7 +71,6 @@ class MethodRecord:
         return replace(record, rule=record.rule.format(**options.values()))
 
     def as_published(self) -> "MethodRecord":
-        """A paper's procedure neither limits nor transforms, and depends on the input's order."""
-        return replace(
-            self, published=True, input_order=True, defaults={"per_gene": None, "transform": "none"}
-        )
+        """A paper's procedure neither limits, transforms nor uses times, and depends on the input's order."""
+        defaults = {"per_gene": None, "transform": "none", "time": "none"}
+        return replace(self, published=True, input_order=True, defaults=defaults)

@@ -33,6 +33,8 @@ class Pairs(Table):
     known_direction: Bools | None = None
     alternatives: Array | None = None
     """Text: the regulators that fit about as well as the source."""
+    lag: Floats | None = None
+    """In a time course: the time by which the source leads, in whole median steps. Negative if it follows."""
     extra: Mapping[str, Array] = field(default_factory=dict)
     """Further columns of the edge table. They are shown, and nothing rests on them."""
 

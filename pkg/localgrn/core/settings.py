@@ -142,6 +142,12 @@ class RunOptions(OptionGroup):
         "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a column
+        is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as repeated
+        measures. With times it is recognised by default; "none" takes all samples as one series.
     """
 
     regulators: Regulators = None
@@ -172,4 +178,9 @@ class RunOptions(OptionGroup):
     keep_samples: Annotated[
         str | Iterable[str] | None,
         Option("Sample to keep unchecked", many=True, section="preparing", trailing=True),
+    ] = None
+    time: Annotated[str | None, Option("Column of times", section="preparing", trailing=True)] = None
+    series: Annotated[
+        str | Iterable[str] | None,
+        Option("Column of flasks or subjects", many=True, section="preparing", trailing=True),
     ] = None

@@ -24,6 +24,7 @@ from localgrn.io.labels import unified_labels
 from localgrn.io.sample_sheets import match_sheet
 from localgrn.io.tables import names
 from localgrn.prepare.blocks import Survey, View, content_ranks, survey
+from localgrn.prepare.courses import with_courses
 from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates, stray_words
 from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.recognition import ValueKind
@@ -131,13 +132,6 @@ def prepare(
     expected = None
     if noiseless and steps.transform.kind is ValueKind.SPARSE_COUNTS and not (averaged or keep_order):
         expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
-    twins = None if averaged or keep_order else replicate_sets(values)
-    if twins is not None:
-        notes.append(
-            f"{np.mean(np.bincount(twins)[twins] > 1):.0%} of the samples have a close twin, as replicates do, so the "
-            "shuffles keep twins together. To average them instead, name them with `samples=` and `replicates=`."
-        )
-
     in_order = np.argsort(view.genes[choice.kept]) if keep_order else np.arange(len(choice.kept))
     data = Dataset(
         values=values,
@@ -157,9 +151,11 @@ def prepare(
         symbols={gene: matrix.symbols[gene] for gene in ids if gene in matrix.symbols},
         noiseless=expected,
         depths=None if averaged or keep_order else steps.transform.depths,
-        null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
+        null_model=shuffle_within_batches,
     )
     data = _in_input_order(data, in_order) if keep_order else data
+    data = with_courses(data, options.time, options.series)
+    data = data if averaged or keep_order or data.courses is not None else _with_twins(data)
     return data if sources is None else _with_regulators(data, sources)
 
 
@@ -313,6 +309,16 @@ def _checksum(genes: list[str], samples: list[str], seen: Survey) -> str:
     # Numbers that only count the samples would change with their order.
     ids = [genes, len(samples) if names.is_shuffled_numbering(samples) else samples]
     return hashlib.sha256(json.dumps(ids).encode() + seen.checksum).hexdigest()
+
+
+def _with_twins(data: Dataset) -> Dataset:
+    if (twins := replicate_sets(data.values)) is None:
+        return data
+    note = (
+        f"{np.mean(np.bincount(twins)[twins] > 1):.0%} of the samples have a close twin, as replicates do, so the "
+        "shuffles keep twins together. To average them instead, name them with `samples=` and `replicates=`."
+    )
+    return replace(data, notes=[*data.notes, note], null_model=ShuffleReplicates(twins))
 
 
 def _in_input_order(data: Dataset, rows: Ints) -> Dataset:

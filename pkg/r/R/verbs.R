@@ -10,7 +10,8 @@ sheet_arguments <- c("samples")
 edge_arguments <- c("network", "regulons", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
-repeated_arguments <- c("adjust", "columns", "drop_columns", "keep_samples", "na", "pattern", "where")
+repeated_arguments <- c("adjust", "columns", "drop_columns", "keep_samples", "na", "pattern", "series",
+                        "where")
 
 #' Draw a model tree, with the leading terms of each leaf's model
 #'
@@ -327,6 +328,11 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -340,7 +346,8 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
                      drop_columns = NULL, names = NULL, probability = 0.8, criterion = "BIC",
                      n_penalties = 100, clustering = FALSE, alpha1 = 0.5, alpha2 = 0.05, estimator = "ls",
                      max_components = 9, n_trees = 1000, tree_method = "RF", split_genes = "sqrt",
-                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL) {
+                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL, time = NULL,
+                     series = NULL) {
   call_verb("baseline", supplied())
 }
 
@@ -424,6 +431,11 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @references Zhang Q, Fan X, Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene
 #'   dependency measurement. PLoS ONE 7(7):e40918. doi:10.1371/journal.pone.0040918
 #' @export
@@ -432,7 +444,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
-                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL) {
+                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL, time = NULL,
+                  series = NULL) {
   call_verb("dbomm", supplied())
 }
 
@@ -595,6 +608,11 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -605,7 +623,8 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
-                  drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL) {
+                  drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL,
+                  time = NULL, series = NULL) {
   call_verb("infer", supplied())
 }
 
@@ -760,6 +779,11 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517
 #' @export
@@ -768,7 +792,8 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
                    replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                    checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                    duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                   columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL) {
+                   columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
+                   time = NULL, series = NULL) {
   call_verb("regnet", supplied())
 }
 
@@ -828,14 +853,19 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @export
 rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per_gene = 50,
                      keep_all = FALSE, transform = "auto", samples = NULL, adjust = NULL,
                      replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                      checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                      duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                     columns = NULL, drop_columns = NULL, names = NULL, where = NULL,
-                     keep_samples = NULL) {
+                     columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
+                     time = NULL, series = NULL) {
   call_verb("rewiring", supplied())
 }
 

@@ -1,0 +1,217 @@
+"""What is new in each sample: the part of a gene's level that neither its own series nor the trend foretells.
+
+Drift and trends make unrelated genes correlate, but not their innovations. So those are what a run with times tests.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.courses import MOST_STEPS_BACK, Courses
+from localgrn.core.dataset import Dataset
+from localgrn.core.groups import Groups
+from localgrn.kernels.standard import fill_gaps, standardise
+from localgrn.prepare.memory import Memory, Recall
+from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
+from localgrn.prepare.replication import independent_share, replicate_sets
+from localgrn.prepare.trends import orthonormal, spent_samples, trend_basis, uncorrelated, without
+
+FEWEST_STEADY = 8
+"""With this many, the steady states get a mean and a spread of their own."""
+_SURVEYED_GENES, _MADE_UP_GENES = 400, 10
+_FARTHEST = 4.0
+
+
+def interpolated(values: Floats, courses: Courses) -> Floats:
+    """Put in each gap the mean of the gene's values at that point and its neighbours, or else the gene's mean."""
+    gapped = np.flatnonzero(np.isnan(values).any(axis=1))
+    if not len(gapped):
+        return values
+    means = courses.by_point.means(values[gapped]).T
+    sums, counts = np.nan_to_num(means), 1.0 * ~np.isnan(means)
+    later = np.flatnonzero(courses.follows[courses.firsts])
+    earlier = courses.before[courses.firsts[later]]
+    for table in (sums, counts):
+        own = table.copy()
+        table[later] += own[earlier]
+        np.add.at(table, earlier, own[later])
+    near = (sums / np.where(counts > 0, counts, np.nan)).T[:, courses.points]
+    filled = values.copy()
+    filled[gapped] = fill_gaps(np.where(np.isnan(values[gapped]), near, values[gapped]))
+    return filled
+
+
+def _scales(innovations: Floats) -> Floats:
+    """A sample that is far out in all genes, as after a shock, would tie them all together."""
+    squares = np.minimum(innovations**2, _FARTHEST**2)
+    seen = np.count_nonzero(~np.isnan(squares), axis=0)
+    return np.asarray(np.sqrt((np.nansum(squares, axis=0) + _MADE_UP_GENES) / (seen + _MADE_UP_GENES)))
+
+
+class Innovations:
+    """A *lagged row* is a gene's number, plus the number of genes for each step back."""
+
+    def __init__(self, data: Dataset) -> None:
+        assert data.courses is not None
+        self.data, self.courses = data, data.courses
+        apart = self.courses.steady & (self.courses.steady.sum() >= FEWEST_STEADY)
+        self._parts = [np.flatnonzero(part) for part in (~apart, apart) if part.any()]
+        self._bases = [trend_basis(self.courses, data.batches, part) for part in self._parts]
+        self.n_free = len(data.samples) - sum(basis.shape[1] for basis in self._bases)
+        """The samples, less the terms of the trend."""
+
+    @cached_property
+    def _recall(self) -> Recall:
+        return Recall(self.courses, self._parts[0])
+
+    @cached_property
+    def _spent(self) -> list[Ints]:
+        return [spent_samples(basis) for basis in self._bases]
+
+    @cached_property
+    def kept(self) -> Ints:
+        """The samples that have a column in the exchangeable tables."""
+        return np.concatenate([np.delete(*each) for each in zip(self._parts, self._spent, strict=True)])
+
+    @cached_property
+    def _surveyed(self) -> Ints:
+        return np.arange(0, len(self.data.genes), math.ceil(len(self.data.genes) / _SURVEYED_GENES))
+
+    def _levels(self, genes: Ints) -> Floats:
+        return standardise(interpolated(self.data.values[genes], self.courses))
+
+    def fitted(self) -> Courses:
+        """The courses, with the genes' memories and the samples' scales."""
+        levels = self._levels(np.arange(len(self.data.genes))).T[self._parts[0]]
+        memories = self._recall.fit(without(self._bases[0], levels), self._bases[0])
+        self.courses = replace(self.courses, memories=memories, scales=np.ones(len(self.data.samples)))
+        self.courses = replace(self.courses, scales=_scales(self.of(self._surveyed)))
+        return self.courses
+
+    def _residuals(self, genes: Ints) -> Iterator[tuple[int, Ints, Floats, Floats]]:
+        """A part of the samples, some places among `genes`, their residuals there, and the basis that those lack."""
+        levels, (first, *others) = self._levels(genes).T, self._parts
+        memories, kinds = np.unique(self.courses.memories[genes], axis=0, return_inverse=True)
+        terms = self._bases[0].shape[1]
+        for kind, memory in enumerate(memories):
+            places = np.flatnonzero(kinds == kind)
+            table = np.hstack([self._bases[0], levels[np.ix_(first, places)]])
+            white, _ = next(self._recall.whitened(table, [Memory(*memory)]))
+            basis = np.linalg.qr(white[:, :terms])[0]
+            yield 0, places, without(basis, white[:, terms:]), basis
+        for part in others:
+            yield 1, np.arange(len(genes)), without(self._bases[1], levels[part]), self._bases[1]
+
+    def of(self, genes: Ints) -> Floats:
+        """These genes x all samples, with a variance of about 1."""
+        found = np.empty((len(genes), len(self.data.samples)))
+        for part, places, residuals, _ in self._residuals(genes):
+            found[np.ix_(places, self._parts[part])] = _evened(residuals.T)
+        return np.where(np.isnan(self.data.values[genes]), np.nan, found / self.courses.scales)
+
+    def detrended(self, genes: Ints) -> Floats:
+        """These genes' standardised levels, less the trend. Gaps are filled."""
+        levels = self._levels(genes)
+        for part, basis in zip(self._parts, self._bases, strict=True):
+            levels[:, part] = without(basis, levels[:, part].T).T
+        return levels
+
+    def earlier(self, genes: Ints, steps: int) -> Floats:
+        """Their detrended levels so many steps before each sample; NaN where the series had not begun."""
+        points = self.courses.points_back(steps)
+        levels = self.courses.by_point.means(standardise(self.detrended(genes)))[:, points]
+        return np.where(points < 0, np.nan, levels)
+
+    def rows(self, lagged: Ints) -> Floats:
+        """Innovations, or earlier levels for the rows that lie some steps back."""
+        steps, genes = np.divmod(lagged, len(self.data.genes))
+        found = np.empty((len(lagged), len(self.data.samples)))
+        for back in np.unique(steps):
+            wanted = genes[steps == back]
+            found[steps == back] = self.earlier(wanted, back) if back else self.of(wanted)
+        return found
+
+    @cached_property
+    def trend_share(self) -> float:
+        """The typical gene's share of variance over time that the trend holds."""
+        part = self._parts[0]
+        whole = self._levels(self._surveyed)[:, part].var(axis=1)
+        left = self.detrended(self._surveyed)[:, part].var(axis=1)
+        return float(np.mean(1 - left / np.maximum(whole, 1e-12)))
+
+    @cached_property
+    def independent_share(self) -> float:
+        """The effective share of the samples for a correlation of `rows`."""
+        some = replace(
+            self.data,
+            values=self.of(self._surveyed),
+            genes=[self.data.genes[gene] for gene in self._surveyed],
+            batches=np.zeros_like(self.data.batches),
+        )
+        return independent_share(some) * self.n_free / len(self.data.samples)
+
+    @cached_property
+    def exchangeable(self) -> Dataset:
+        """All genes' innovations, in samples that may be shuffled as any are."""
+        data, ends = self.data, np.cumsum([0, *map(len, self._parts)]) - np.cumsum([0, *map(len, self._spent)])
+        values = np.empty((len(data.genes), self.n_free))
+        for part, places, residuals, basis in self._residuals(np.arange(len(data.genes))):
+            reduced = uncorrelated(residuals, basis, self._spent[part])
+            values[places, ends[part] : ends[part + 1]] = _evened(reduced.T)
+        gaps = np.isnan(data.values[:, self.kept])
+        values[gaps & ((~gaps).sum(axis=1, keepdims=True) > 2)] = np.nan
+        values = standardise(values / _scales(values))
+        parts = np.repeat(np.arange(len(self._parts)), np.diff(ends))
+        twins = replicate_sets(values)
+        return replace(
+            data,
+            values=values,
+            samples=[data.samples[sample] for sample in self.kept],
+            positions=np.argsort(np.argsort(data.positions[self.kept])),
+            batches=Groups(2 * data.batches[self.kept] + parts).codes,
+            sheet=None if data.sheet is None else data.sheet.iloc[self.kept],
+            noiseless=None,
+            depths=None,
+            courses=None,
+            null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
+        )
+
+    @cached_property
+    def exchangeable_earlier(self) -> list[Floats]:
+        """For one step back and so on: all genes' `earlier` levels, in the samples of `exchangeable`."""
+        tables, genes = [], np.arange(len(self.data.genes))
+        for steps in range(1, MOST_STEPS_BACK + 1):
+            if np.count_nonzero(self.courses.points_back(steps) >= 0) >= FEWEST_STEADY:
+                levels = np.nan_to_num(self.earlier(genes, steps)).T
+                reduced = [
+                    uncorrelated(without(basis, levels[part]), basis, spent)
+                    for part, basis, spent in zip(self._parts, self._bases, self._spent, strict=True)
+                ]
+                tables.append(standardise(np.ascontiguousarray(np.vstack(reduced).T)))
+        return tables
+
+    def arm_effect(self, arms: Ints) -> float:
+        """The z-score at which the innovations still follow a trend of each of these arms."""
+        part, basis = self._parts[0], self._bases[0]
+        finer = trend_basis(replace(self.courses, arms=arms), self.data.batches, part)
+        if not (added := without(basis, finer)).any() or np.abs(added).max() < 1e-6:
+            return 0.0
+        added, free = orthonormal(added), len(part) - basis.shape[1]
+        if added.shape[1] > 0.6 * free:
+            return 0.0
+        table = np.nan_to_num(self._surveyed_innovations[:, part])
+        ratios = np.square(table @ added).mean(axis=1) * free / np.maximum(np.square(table).sum(axis=1), 1e-12)
+        return float((ratios.mean() - 1.1) * math.sqrt(len(ratios)) / max(ratios.std(), 0.2))
+
+    @cached_property
+    def _surveyed_innovations(self) -> Floats:
+        return self.of(self._surveyed)
+
+
+def _evened(rows: Floats) -> Floats:
+    """A gene that is all trend leaves only rounding errors, which must not pass for a signal."""
+    return np.asarray(rows / np.maximum(np.sqrt(np.mean(rows**2, axis=1, keepdims=True)), 1e-9))

@@ -1,0 +1,68 @@
+"""What genes may share merely because time passes, as a basis to project out."""
+
+import numpy as np
+
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.courses import Courses
+from localgrn.core.groups import Groups
+
+_SAMPLES_PER_TERM = 3
+_MOST_TIMES, _MOST_SPLINE_TERMS = 100, 40
+
+
+def _indicators(codes: Ints) -> Floats:
+    return (codes[:, None] == np.unique(codes)).astype(float)
+
+
+def _curves(times: Floats) -> Floats:
+    """A mean for each time, if enough samples share those. Otherwise a spline with knots at their quantiles."""
+    distinct, places = np.unique(times, return_inverse=True)
+    count = max(len(times) // _SAMPLES_PER_TERM, 2)
+    if len(distinct) <= min(count, _MOST_TIMES):
+        return _indicators(places)
+    from scipy.interpolate import BSpline
+
+    count = min(count, _MOST_SPLINE_TERMS)
+    degree = min(count - 1, 3)
+    knots = np.pad(np.quantile(distinct, np.linspace(0, 1, count - degree + 1)), degree, "edge")
+    return np.asarray(BSpline.design_matrix(times, knots, degree).toarray())
+
+
+def orthonormal(columns: Floats) -> Floats:
+    axes, lengths, _ = np.linalg.svd(columns, full_matrices=False)
+    return np.asarray(axes[:, lengths > 1e-8 * lengths[0]])
+
+
+def trend_basis(courses: Courses, batches: Ints, samples: Ints) -> Floats:
+    """These samples x orthonormal terms: a curve over time for each arm, and a level for each batch."""
+    times = courses.times[samples]
+    arms = Groups(np.where(np.isnan(times), -1, courses.arms[samples]))
+    terms = [_indicators(batches[samples]), _indicators(arms.codes)]
+    for members in arms.members():
+        if not np.isnan(times[members[0]]):
+            curves = _curves(times[members])
+            terms.append(np.zeros((len(samples), curves.shape[1])))
+            terms[-1][members] = curves
+    return orthonormal(np.hstack(terms))
+
+
+def without(basis: Floats, columns: Floats) -> Floats:
+    return np.asarray(columns - basis @ (basis.T @ columns))
+
+
+def spent_samples(basis: Floats) -> Ints:
+    """As many samples as the basis has terms, which between them pin it down."""
+    from scipy.linalg import qr
+
+    return np.sort(qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]])
+
+
+def uncorrelated(residuals: Floats, basis: Floats, spent: Ints) -> Floats:
+    """The residuals of the other samples, changed as little as will make them uncorrelated (Theil 1965).
+
+    Plain residuals have fewer degrees of freedom than samples, which shuffles would not know.
+    """
+    kept = np.setdiff1d(np.arange(len(basis)), spent)
+    left, lengths, right = np.linalg.svd(basis[spent])
+    shares = (right.T / (1 + lengths)) @ left.T
+    return np.asarray(residuals[kept] - basis[kept] @ (shares @ residuals[spent]))
