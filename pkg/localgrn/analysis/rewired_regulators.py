@@ -10,6 +10,7 @@ from localgrn.core.table import spans
 from localgrn.engine.threads import threads
 from localgrn.kernels.standard import fill_gaps, standardise
 from localgrn.prepare.comparison import compared_groups
+from localgrn.prepare.tested import Tested
 
 _IN_REGULON = 3.29
 """Fisher's z-score in at least one group, which is p = 0.001."""
@@ -56,7 +57,8 @@ def _regulon_sizes(
     """The genes that each regulator is correlated with in any group, or has a rewired edge with."""
     groups = compared_groups(result.data.sheet, result.parameters["by"], result.parameters["reference"])
     members = [groups.codes == group for group in range(len(groups.names))] * bool(len(regulators))
-    tables = [standardise(fill_gaps(result.data.values[:, each].astype(np.float32))) for each in members]
+    values = Tested(result.data).rows(np.arange(len(result.data.genes)))
+    tables = [standardise(fill_gaps(values[:, each].astype(np.float32))) for each in members]
 
     def sizes(rows: slice) -> Ints:
         related = np.zeros((len(regulators[rows]), len(result.data.genes)), np.bool_)

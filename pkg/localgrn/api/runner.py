@@ -7,6 +7,7 @@ import platform
 import sys
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from localgrn.engine.progress import Progress, announcing_compilation, duration,
 from localgrn.engine.run import Engine
 from localgrn.engine.threads import serial_blas, threads
 from localgrn.kernels.simd import LANES
+from localgrn.methods.across_lags import scorer_in_time
 from localgrn.methods.base import External
 from localgrn.methods.registry import implementation_of
 from localgrn.prepare.depth_bands import as_scored
@@ -83,7 +85,8 @@ def run_method(
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
         scored = data if record.compares else as_scored(data)
-        method = scorer(scored, own, options.seed)
+        build = scorer if data.courses is None else partial(scorer_in_time, record)
+        method = build(scored, own, options.seed)
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )
@@ -98,7 +101,7 @@ def run_method(
         )
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None:
+        if (contexts := result.contexts) is not None and data.courses is None:
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)

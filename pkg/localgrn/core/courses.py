@@ -1,14 +1,13 @@
 """The order of the samples in time, and which of them come from one flask or subject."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
-from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.groups import Groups
-from localgrn.core.table import Table
 
 MOST_STEPS_BACK = 2
 """The longest lag that is sought."""
@@ -16,7 +15,7 @@ _UNIT = re.compile(r"(?i)(?<![a-z])(sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|days?|
 
 
 @dataclass(frozen=True)
-class Courses(Table):
+class Courses:
     """A row for each sample. Repeated measures are series without times."""
 
     series: Ints
@@ -38,7 +37,10 @@ class Courses(Table):
     arm_title: str | None = None
 
     def titles(self) -> dict[str, str | None]:
-        return {name: getattr(self, name) for name in ("time_title", "series_title", "arm_title")}
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.default is None}
+
+    def arrays(self) -> dict[str, Array]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.default is not None}
 
     @cached_property
     def by_point(self) -> Groups:

@@ -130,10 +130,22 @@ class Dataset:
         }
         return table.assign(**symbols)
 
+    def lagged_rows(self, sources: Ints, targets: Ints, lag: Floats | None) -> tuple[Ints, Ints]:
+        """Pairs as their contexts are tested. The gene that leads is moved on by all genes for each step of its lag."""
+        if lag is None or self.courses is None:
+            return sources, targets
+        shift = np.rint(lag / (self.courses.step or 1)).astype(np.int64) * len(self.genes)
+        return sources + np.maximum(shift, 0), targets + np.maximum(-shift, 0)
+
     @property
     def is_randomised(self) -> bool:
         """The values are randomised residuals of sparse counts."""
         return self.scaling is not None and self.scaling.means is not None
+
+    @property
+    def has_own_contexts(self) -> bool:
+        """A gene's tree or a pair's mixture may divide the samples."""
+        return not self.is_randomised and self.courses is None
 
     @property
     def sources(self) -> Ints:

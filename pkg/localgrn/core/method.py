@@ -42,6 +42,8 @@ class MethodRecord:
     """How it differs from those papers' methods, as a sentence without its full stop."""
     tested: str = ""
     """What its q-values test, as a sentence, if not the score."""
+    in_time: str = ""
+    """Its `Scorer` for data with `courses`. By default the usual one is given their innovations."""
     directed: bool = False
     """It scores a pair in each direction."""
     direct: bool = False

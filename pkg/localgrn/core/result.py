@@ -65,6 +65,11 @@ class Result:
     notes: tuple[str, ...] = ()
     groupings: Groupings | None = None
 
+    def ends(self, rows: Ints | slice) -> tuple[Ints, Ints]:
+        """These pairs' genes, as `Dataset.lagged_rows`."""
+        lag = self.pairs.lag
+        return self.data.lagged_rows(self.pairs.source[rows], self.pairs.target[rows], None if lag is None else lag[rows])
+
     @property
     def signs(self) -> Ints:
         """Each pair's sign: that of the samples in which it holds, where that is known."""

@@ -115,8 +115,7 @@ class ShuffledWork(Work):
             method.batches,
             method.null_model,
         )
-        gaps = np.isnan(data.views.target)
-        self._gaps = gaps if gaps.any() else None
+        self._gaps = method.gaps if method.gaps is not None and method.gaps.any() else None
         self._genes = np.argsort(self._keys, kind="stable")
         self._shares = 1 if method.by_target else math.ceil(len(method.sources) / _SHUFFLED_SOURCES)
         self._sources = method.sources

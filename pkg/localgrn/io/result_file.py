@@ -13,6 +13,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Array
 from localgrn.core.contexts import EdgeContexts, Groupings
+from localgrn.core.courses import Courses
 from localgrn.core.dataset import Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
@@ -56,6 +57,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "chance": result.null.scores._asdict() if result.null else {},
         "splits": result.splits.columns() if result.splits else {},
         "groupings": result.groupings.columns() if result.groupings else {},
+        "courses": data.courses.arrays() if data.courses else {},
     }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
@@ -72,6 +74,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "cut": asdict(cut),
         "data": {name: getattr(data, name) for name in _DATA_FIELDS},
         "scaling": data.scaling and asdict(data.scaling),
+        "courses": data.courses and data.courses.titles(),
         "sheet": None if data.sheet is None else _sheet_as_lists(data.sheet),
         "rounds": result.null.rounds if result.null else None,
         "pair_columns": list(columns),
@@ -146,6 +149,7 @@ def _from_stored(
     fields = header["data"] | {"shape_read": tuple(header["data"]["shape_read"])}
     sheet = header["sheet"] and _sheet_from_lists(header["sheet"], fields["samples"])
     scaling = header.get("scaling")
+    fields["courses"] = Courses(**group("courses"), **header["courses"]) if group("courses") else None
     stored = group("pairs") | {name: np.array(texts, object) for name, texts in header["pair_texts"].items()}
     columns, about = {name: stored[name] for name in header["pair_columns"]}, header["result"]
     contexts = {name: columns.pop(name) for name in EdgeContexts.__dataclass_fields__ if name in columns}

@@ -122,6 +122,7 @@ class Scorer(ABC):
         self.sources, self.two_views = data.sources, data.views.differ
         self.batches, self.null_model = data.batches, data.null_model
         """How its shuffles go."""
+        self.gaps = None if self.complete else np.isnan(data.views.target)
         self.pair_seconds = self.cost(data.shape, options).pair_seconds
         self.notes: list[str] = []
         """Sentences for the summary."""

@@ -23,7 +23,8 @@ from localgrn.prepare.trends import orthonormal, spent_samples, trend_basis, unc
 FEWEST_STEADY = 8
 """With this many, the steady states get a mean and a spread of their own."""
 _SURVEYED_GENES, _MADE_UP_GENES = 400, 10
-_FARTHEST = 4.0
+_FARTHEST, _PLAIN_LAG = 4.0, 3.0
+"""z-scores."""
 
 
 def interpolated(values: Floats, courses: Courses) -> Floats:
@@ -134,6 +135,18 @@ class Innovations:
             wanted = genes[steps == back]
             found[steps == back] = self.earlier(wanted, back) if back else self.of(wanted)
         return found
+
+    def likeliest_lags(self, sources: Ints, targets: Ints) -> Floats:
+        """For each pair: no lag, unless either gene's level a step earlier plainly fits the other better."""
+        from localgrn.kernels.correlation import correlate
+
+        count = len(self.data.genes)
+        lagged, ends = np.unique([sources, targets, sources + count, targets + count], return_inverse=True)
+        rows, (first, second, first_before, second_before) = self.rows(lagged), ends.reshape(4, -1)
+        fits = [correlate(rows, *pair) for pair in ((first, second), (first_before, second), (first, second_before))]
+        z = np.array([np.abs(fit.r) * np.sqrt(fit.shared) for fit in fits])
+        z[0] = np.maximum(z[0], _PLAIN_LAG)
+        return np.asarray(np.array([0, 1, -1])[np.argmax(z, axis=0)] * self.courses.step)
 
     @cached_property
     def trend_share(self) -> float:

@@ -18,11 +18,13 @@ from localgrn.core.settings import PATTERNS
 from localgrn.engine.threads import threads
 from localgrn.prepare.comparison import ComparedGroups, compared_groups
 from localgrn.prepare.new_samples import NewSamples
+from localgrn.prepare.tested import Tested
 
 
 class Account(NamedTuple):
     source: int
     target: int
+    """These two are `Dataset.lagged_rows`."""
     pattern: str
     context: str
     n_samples: int
@@ -41,12 +43,19 @@ class Accounts:
     def divisions(self) -> Divisions:
         return divisions_of(self.result)
 
+    @cached_property
+    def tested(self) -> Tested:
+        return Tested(self.result.data)
+
+    def genes_of(self, account: Account) -> tuple[int, int]:
+        return account.source % len(self.result.data.genes), account.target % len(self.result.data.genes)
+
     def of_rows(self, rows: Ints) -> list[Account]:
         """Rows that have no pattern yet are tested together."""
-        contexts, pairs = self.result.contexts, self.result.pairs
+        contexts = self.result.contexts
         if contexts is None or (contexts.pattern[rows] == UNKNOWN).any():
-            return self.of_pairs(pairs.source[rows], pairs.target[rows])
-        return self._of_labels(contexts.take(rows), pairs.source[rows], pairs.target[rows])
+            return self.of_pairs(*self.result.ends(rows))
+        return self._of_labels(contexts.take(rows), *self.result.ends(rows))
 
     def of_pairs(self, sources: Ints, targets: Ints) -> list[Account]:
         from localgrn.analysis.contexts.labels import label
@@ -72,7 +81,7 @@ class Accounts:
 
     def place(self, account: Account, new: NewSamples, sheet: pd.DataFrame | None) -> Ints:
         """Each new sample's group, or -1."""
-        pair = account.source, account.target
+        pair = self.genes_of(account)
         return assigning.in_division(self.divisions, account.basis, account.division, pair, new, sheet)
 
 
@@ -96,14 +105,14 @@ class RewiringAccounts(Accounts):
             if row in self._q_values
             else account
             for row, account in zip(
-                rows.tolist(), self.of_pairs(pairs.source[rows], pairs.target[rows]), strict=True
+                rows.tolist(), self.of_pairs(*self.result.ends(rows)), strict=True
             )
         ]
 
     def of_pairs(self, sources: Ints, targets: Ints) -> list[Account]:
         accounts = []
         for pair in zip(sources.tolist(), targets.tolist(), strict=True):
-            contexts = measured(self.result.data.values[list(pair)], self.groups.codes, self.groups.wordings)
+            contexts = measured(self.tested.rows(np.array(pair)), self.groups.codes, self.groups.wordings)
             words = "r is " + ", ".join(f"{row['pearson_r']:.2f} {row['rule']}" for row in contexts.rows)
             accounts.append(
                 Account(*pair, "unclear", words, int((contexts.members >= 0).sum()), np.nan, contexts)
@@ -114,7 +123,7 @@ class RewiringAccounts(Accounts):
         groups = self.groups
         if sheet is None:
             return assigning.by_resemblance(
-                self.result.data, groups.codes, (account.source, account.target), new
+                self.result.data, groups.codes, self.genes_of(account), new
             )
         cells = assigning.cells_of(sheet, groups.title)
         if groups.amounts is None:

@@ -31,7 +31,7 @@ def conditions_of(
     if not statements or not len(family):
         return empty_table(_KINDS)
     with threads(n_threads) as pool:
-        sources, targets = result.pairs.source[family], result.pairs.target[family]
+        sources, targets = result.ends(family)
         search = ContextSearch(divisions, np.concatenate([sources, targets]))
         tests = Family(search, sources, targets, True, pool)
         chosen = np.flatnonzero(tests.q_values <= fdr)
@@ -89,17 +89,18 @@ def _measured(
 ) -> pd.DataFrame:
     contrast, genes = divisions.candidates.contrasts[statement.contrast], pd.Index(result.data.genes)
     used, ends = np.unique([sources, targets], return_inverse=True)
+    tested = divisions.tested.rows(used)
     inside, outside = (
         correlate(
-            result.data.values[used][:, contrast.known & (contrast.inside == side)], *ends.reshape(2, -1)
+            tested[:, contrast.known & (contrast.inside == side)], *ends.reshape(2, -1)
         )
         for side in (statement.inside, not statement.inside)
     )
     return rows.assign(
         column=statement.column,
         value=statement.value,
-        source=genes.take(sources),
-        target=genes.take(targets),
+        source=genes.take(sources % len(genes)),
+        target=genes.take(targets % len(genes)),
         pattern=np.where(rows["reverses"], "reversing", "local"),
         effect=rows["sign"] * (inside.r - outside.r),
         r_inside=inside.r,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.contexts import CONTRAST, MIXTURE, PARTITION, REGION, TWO_LINES
 from localgrn.core.dataset import Dataset
 from localgrn.core.result import Splits
+from localgrn.prepare.tested import Tested
 
 EVERYWHERE = "all samples"
 Levels = Callable[[list[int]], Floats]
@@ -25,6 +27,10 @@ class Divisions:
     data: Dataset
     splits: Splits | None
     candidates: Candidates
+
+    @cached_property
+    def tested(self) -> Tested:
+        return Tested(self.data)
 
     def wordings(self, basis: int, division: int, target: int) -> list[str]:
         number, order = abs(division) - 1, slice(None, None, -1 if division < 0 else 1)

@@ -14,6 +14,7 @@ from localgrn.core.result import Cut, Result
 from localgrn.core.settings import PER_GENE
 from localgrn.engine.selection import Selection
 from localgrn.engine.threads import serial_blas, threads
+from localgrn.prepare.tested import Tested
 
 
 def _unsought(pearson_r: Floats, n_samples: Ints, pearson_q: Floats | None = None) -> EdgeContexts:
@@ -42,9 +43,9 @@ def with_correlations(result: Result) -> Result:
     if views.differ:
         r, shared, _ = correlate(np.vstack(views), pairs.source, pairs.target + len(views.source))
     else:
-        r, shared, _ = correlate(views.source, pairs.source, pairs.target)
+        r, shared, _ = Tested(result.data).correlate(*result.ends(slice(None)))
     if not method.signed:
-        pairs = replace(pairs, sign=np.where(r < 0, -1, 1).astype(np.int8))
+        pairs = replace(pairs, sign=np.where(pairs.sign, pairs.sign, np.where(r < 0, -1, 1)).astype(np.int8))
     return replace(result, pairs=pairs, contexts=_unsought(r, shared) if method.contexts else None)
 
 
@@ -78,20 +79,17 @@ def with_contexts(result: Result, rows: Ints, n_threads: int | None = None) -> R
     ):
         return result
     from localgrn.analysis.contexts.labels import label
-    from localgrn.kernels.correlation import correlate
 
     shared, stale = old.n_samples.copy(), np.flatnonzero(old.pattern != UNKNOWN)
     if len(stale):
-        shared[stale] = correlate(
-            result.data.values, result.pairs.source[stale], result.pairs.target[stale]
-        ).shared
+        shared[stale] = Tested(result.data).correlate(*result.ends(stale)).shared
     contexts = _unsought(old.pearson_r, shared, old.pearson_q)
     if not len(rows):
         return replace(result, contexts=contexts)
     divisions = divisions_of(result)
     with threads(n_threads) as pool:
         labels = replace(
-            label(divisions, result.pairs.source[rows], result.pairs.target[rows], pool),
+            label(divisions, *result.ends(rows), pool),
             pearson_r=old.pearson_r[rows],
         )
     for name, column in labels.columns().items():

@@ -72,4 +72,4 @@ def labelled(divisions: Divisions, labels: EdgeContexts, row: int, source: int, 
         UNCLEAR: [sign * (finding == TOO_FEW)] if basis == UNDIVIDED else None,
     }.get(pattern, [sign])
     groups = divisions.groups(basis, division, source, target)
-    return measured(divisions.data.values[[source, target]], groups, wordings, signs)
+    return measured(divisions.tested.rows(np.array([source, target])), groups, wordings, signs)

@@ -18,6 +18,7 @@ from localgrn.analysis.contexts.divisions import Divisions
 from localgrn.analysis.contexts.regions import REGIONS
 from localgrn.analysis.contexts.scan import EVERY_NAMED, Edges, Found, Genes, Plan, Scratch, scan
 from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.courses import MOST_STEPS_BACK
 from localgrn.core.dataset import Dataset
 from localgrn.core.result import TOP_SPLITS
 from localgrn.core.table import spans
@@ -27,7 +28,6 @@ from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.kernels.simd import aligned_zeros
 from localgrn.kernels.standard import standardise
 from localgrn.methods.dbomm.em import new_mixtures, new_scratch
-from localgrn.prepare.replication import independent_share
 
 _CHUNK_VALUES = 200_000
 _DEFINING = 0.15
@@ -38,10 +38,11 @@ _TREE_TRIES, _MIXTURE_TRIES = 10, 20
 
 class ContextSearch:
     def __init__(self, divisions: Divisions, genes: Ints) -> None:
-        """Prepares for edges among `genes`."""
+        """Prepares for edges among `genes`, which are `Dataset.lagged_rows`."""
         data, splits, candidates = divisions.data, divisions.splits, divisions.candidates
         # The residuals of sparse counts are partly random, so a threshold on one gene would mean little.
-        self._splits, with_mixture = (None, False) if data.is_randomised else (splits, True)
+        # Nor would one on an innovation.
+        self._splits, with_mixture = (splits, True) if data.has_own_contexts else (None, False)
         self.prior = candidates.prior(self._splits is not None, with_mixture)
         self.is_named = np.array([*(each.column is not None for each in candidates.contrasts), False, False])
         self.tries = np.array(
@@ -51,12 +52,13 @@ class ContextSearch:
         if self._splits is not None:
             genes = np.concatenate([genes, self._splits.genes[genes].ravel()])
         needed = np.flatnonzero(np.bincount(genes[genes >= 0], minlength=len(data.genes)))
-        self._rows = np.full(len(data.genes) + 1, -1)
+        n_rows = len(data.genes) * (1 + MOST_STEPS_BACK)
+        self._rows = np.full(n_rows + 1, -1)
         self._rows[needed] = np.arange(len(needed))
-        values, self._n_samples = data.values[needed], len(data.samples)
+        values, self._n_samples = divisions.tested.rows(needed), len(data.samples)
         self._means, self._spreads = np.zeros(len(self._rows)), np.ones(len(self._rows))
         self._means[needed], self._spreads[needed] = np.nanmean(values, axis=1), np.nanstd(values, axis=1)
-        self._is_source = np.isin(np.arange(len(data.genes)), data.sources)
+        self._is_source = np.isin(np.arange(n_rows) % len(data.genes), data.sources)
         ranks = rank(values)
         defines = np.zeros((len(self._rows), len(candidates.contrasts)), np.bool_)
         for number, contrast in enumerate(candidates.contrasts):
@@ -71,9 +73,9 @@ class ContextSearch:
             ranks.order,
             ranks.through,
             as_rows(normal_scores(ranks)),
-            defines[needed],
+            defines[needed % len(data.genes)],
         )
-        self._plan = _plan_of(data, candidates, with_mixture)
+        self._plan = _plan_of(data, candidates, with_mixture, divisions.tested.independent_share)
         self._masks = np.ascontiguousarray(self._plan.masks[:, : self._n_samples].T)
         self._gene_sums = None
         if not np.isnan(values).any():
@@ -129,7 +131,7 @@ class ContextSearch:
         )
 
 
-def _plan_of(data: Dataset, candidates: Candidates, with_mixture: bool) -> Plan:
+def _plan_of(data: Dataset, candidates: Candidates, with_mixture: bool, share: float) -> Plan:
     n_samples, contrasts, partitions = len(data.samples), candidates.contrasts, candidates.partitions
     places = {np.ones(n_samples, np.bool_).tobytes(): 0}
 
@@ -157,7 +159,7 @@ def _plan_of(data: Dataset, candidates: Candidates, with_mixture: bool) -> Plan:
         level_masks=level_masks,
         codes=codes,
         quantiles=np.append(quantiles, quantiles[-1]),
-        independence=math.sqrt(independent_share(data)),
+        independence=math.sqrt(share),
         settings=mixture_settings(n_samples, 2),
         with_mixture=with_mixture,
     )

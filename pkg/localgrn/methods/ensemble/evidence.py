@@ -33,7 +33,6 @@ class Evidence(Method):
     def __init__(self, data: Dataset, perturbations: Perturbations | None) -> None:
         super().__init__(data)
         self.dbomm, self.perturbations = Dbomm(data, DbommOptions()), perturbations
-        self._values = data.views.target
         self.lines = self.dbomm.scores.map(lambda scores: unit_rows(scores.ties_kept))
         self._magnitudes = self.dbomm.scores.map(lambda scores: unit_rows(np.abs(scores.ties_broken)))
 
@@ -46,7 +45,7 @@ class Evidence(Method):
         """Targets x sources: each target's z-score where the source was perturbed."""
         if self.perturbations is None:
             return None
-        z = self.perturbations.z_scores(block.targets, self._values[block.targets])
+        z = self.perturbations.z_scores(block.targets)
         if block.orders is None:
             return self.perturbations.responses(z, block.sources)
         return self.perturbations.null_responses(z, block.sources, block.orders)

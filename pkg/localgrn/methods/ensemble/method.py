@@ -9,6 +9,7 @@ import numpy as np
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
+from localgrn.core.result import Splits
 from localgrn.core.table import Table
 from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Shortlisted
@@ -22,7 +23,7 @@ from localgrn.methods.ensemble.neighbours import Neighbours
 from localgrn.methods.ensemble.perturbations import find_perturbations
 from localgrn.methods.ensemble.record import InferOptions
 from localgrn.methods.ensemble.rows import SHORT_LIST, chunks, largest, pick
-from localgrn.methods.ensemble.screening import Screen
+from localgrn.methods.ensemble.screening import Screen, Screened
 from localgrn.methods.ensemble.stability import stability
 from localgrn.methods.ensemble.whitening import unit_rows
 from localgrn.methods.regnet.method import Regnet
@@ -77,9 +78,7 @@ class Ensemble(Method):
         super().__init__(data)
         self.names, self.perturbations = data.labels, find_perturbations(data, options.perturbed)
         if (found := self.perturbations) is not None:
-            self.notes.append(
-                f"Used the {len(found.genes):,} perturbed genes that the sheet's column {found.title} names."
-            )
+            self.notes.append(found.note)
         self.evidence, self.trees = Evidence(data, found), Regnet(data, RegnetOptions())
         normal = self.evidence.lines
         if data.noiseless is not None:
@@ -103,10 +102,16 @@ class Ensemble(Method):
         self.evidence.per_gene = self.per_gene
         return self.evidence
 
+    def screened(self, targets: Ints) -> Screened:
+        return self.screen(targets)
+
+    def top_splits(self, targets: Ints, short: Ints) -> Splits | None:
+        return self.trees.top_splits(targets, short)
+
     def score(self, block: Block) -> Shortlisted:
         targets = block.targets
         block = block._replace(sources=self.sources, limits=np.full(len(targets), len(self.sources)))
-        screened, responses = self.screen(targets), self.evidence.responses(block)
+        screened, responses = self.screened(targets), self.evidence.responses(block)
         response_factor = _response_factor(responses)
         listed = largest(screened.merit * response_factor, self.n_listed(SHORT_LIST))
         short, all_lines = listed[:, :SHORT_LIST], linear_evidence(screened.r_squared, self.n_samples)
@@ -132,7 +137,7 @@ class Ensemble(Method):
         )
         np.put_along_axis(all_lines, listed, np.nan, axis=1)
         all_lines[targets[:, None] == self.sources] = np.nan
-        return Shortlisted(Scores(splits=self.trees.top_splits(targets, short), details=rows), all_lines)
+        return Shortlisted(Scores(splits=self.top_splits(targets, short), details=rows), all_lines)
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         table: TargetRows = scores.details

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from localgrn.core.arrays import Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError, some
 from localgrn.core.groups import find_title
@@ -80,8 +80,24 @@ class Perturbations:
         self._starts = np.cumsum([0] + [len(samples[gene]) for gene in self.genes])
         self._columns = np.full(len(data.genes), -1)
         self._columns[self.genes] = np.arange(len(self.genes))
-        self.controls = np.setdiff1d(np.arange(len(data.samples)), self._samples)
+        self.controls = np.setdiff1d(np.arange(data.values.shape[1]), self._samples)
         self._values = data.views.target
+
+    @property
+    def note(self) -> str:
+        return f"Used the {len(self.genes):,} perturbed genes that the sheet's column {self.title} names."
+
+    def own_samples(self) -> Bools:
+        """Genes x samples: where the gene itself was perturbed."""
+        own = np.zeros(self._values.shape, bool)
+        own[self.genes.repeat(np.diff(self._starts)), self._samples] = True
+        return own
+
+    def among(self, samples: Ints, data: Dataset) -> "Perturbations | None":
+        """For `data` that have only these samples. None if no gene was perturbed there."""
+        own = self.own_samples()[:, samples]
+        named = {gene: np.flatnonzero(own[gene]).tolist() for gene in np.flatnonzero(own.any(axis=1)).tolist()}
+        return Perturbations(data, self.title, named) if named else None
 
     @cached_property
     def noise_freedom(self) -> float:
@@ -89,7 +105,7 @@ class Perturbations:
         from scipy.special import stdtrit
 
         genes = np.arange(0, len(self._values), math.ceil(self._values.size / _SURVEYED_VALUES))
-        some = self.z_scores(genes, self._values[genes])
+        some = self.z_scores(genes)
         low, middle, high = np.nanquantile(some, [0.25, 0.5, 0.75], axis=1, keepdims=True)
         scaled = ((some - middle) / np.where(high > low, high - low, np.nan)).ravel()
         if np.isnan(scaled).all():
@@ -113,9 +129,9 @@ class Perturbations:
         )
         return float(np.median(np.abs(np.nan_to_num(shifts))))
 
-    def z_scores(self, genes: Ints, values: Floats) -> Floats:
-        """Each of these genes' rows of `values`, standardised without the samples that perturbed the gene itself."""
-        values = values.copy()
+    def z_scores(self, genes: Ints) -> Floats:
+        """These genes' values, standardised without the samples that perturbed the gene itself."""
+        values = self._values[genes]
         for row, column in enumerate(self._columns[genes]):
             if column >= 0:
                 values[row, self._samples[self._starts[column] : self._starts[column + 1]]] = np.nan

@@ -43,6 +43,7 @@ INFER = MethodRecord(
     origin="This ensemble is localgrn's own, and builds on ideas from REGNET and DBoMM",
     tested="That rate refers to a test of whether two genes depend on each other at all, by DBoMM's score, and "
     "says nothing of whether they do so directly.",
+    in_time="dynamics.method:TimedEnsemble",
     directed=True,
     signed=False,
     contexts=True,

@@ -72,23 +72,28 @@ class Rewiring(Method):
 
     def __init__(self, data: Dataset, options: RewiringOptions, seed: int = 0) -> None:
         super().__init__(data, options)
-        self._values, self.groups = data.values, compared_groups(data.sheet, options.by, options.reference)
+        self._values, share = self._compared(data)
+        self.groups = compared_groups(data.sheet, options.by, options.reference)
         self.notes, self.batches = self.groups.notes, _strata(self.groups, data.batches)
         self.null_model = shuffle_within_batches
         codes, amounts = self.groups.codes, self.groups.amounts
-        evened = np.zeros(data.values.shape, np.float32)
+        evened = np.zeros(self._values.shape, np.float32)
         for group in range(len(self.groups.names)):
-            values = np.ascontiguousarray(data.values[:, codes == group])
+            values = np.ascontiguousarray(self._values[:, codes == group])
             evened[:, codes == group] = _evened(
                 values if amounts is None else _without_trend(values, amounts[codes == group])
             )
         self._rows = as_rows(evened)
-        self._independence = math.sqrt(independent_share(data))
+        self._independence = math.sqrt(share)
         self._bonus = self._bonus_table()
 
     @classmethod
     def cost(cls, shape: Shape, options: object) -> Cost:
         return Cost(2e-8 + (1.5e-10 if shape.complete else 5e-10) * shape.n_samples)
+
+    def _compared(self, data: Dataset) -> tuple[Floats, float]:
+        """The rows whose correlations are compared, and the effective share of their samples."""
+        return data.values, independent_share(data)
 
     def _bonus_table(self) -> Floats:
         """A factor for each mean correlation, by its rarity.

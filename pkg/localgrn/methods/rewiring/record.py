@@ -34,5 +34,6 @@ REWIRING = MethodRecord(
     RewiringOptions,
     tested="Genes were standardised within each group, and the shuffles exchanged the groups' samples, so that "
     "differences in means or spreads alone count for nothing.",
+    in_time="rewiring.timed:TimedRewiring",
     compares=True,
 )
