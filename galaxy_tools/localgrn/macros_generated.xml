@@ -1115,6 +1115,7 @@ expression_data
             <option value="multifactorial" selected="true">Multifactorial</option>
             <option value="knockouts" selected="true">Knockouts</option>
             <option value="knockdowns" selected="true">Knockdowns</option>
+            <option value="timeseries" selected="true">Time series</option>
         </param>
         <param argument="--networks" type="select" label="Networks" help="By default, all." multiple="true" optional="false">
             <option value="1" selected="true">1</option>
@@ -1228,6 +1229,14 @@ mkdir data &&
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject, and so are no independent evidence.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="3" min="1" />
@@ -1298,6 +1307,12 @@ ln -s '$regulons' regulons_file &&
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --min-targets $advanced.min_targets
 --
@@ -2084,6 +2099,7 @@ expression_data
             <option value="bulk">Bulk read counts</option>
             <option value="sparse">Sparse counts, as from single cells</option>
         </param>
+        <param argument="--time-points" type="integer" label="Times in each series" help="Make time courses of this many samples each, 15 minutes apart. Any knockouts stay steady states." optional="true" min="2" />
         <section name="advanced" title="Advanced">
             <param argument="--n-regulators" type="integer" label="Regulators" help="Genes that may regulate others. By default, a fifth of the genes." optional="true" min="1" />
             <param argument="--in-degree" type="float" label="Regulators of a gene" help="The mean number of regulators of a regulated gene." value="2.0" min="1" max="10" />
@@ -2092,6 +2108,7 @@ expression_data
             <param argument="--biological-noise" type="float" label="Biological noise" help="The standard deviation of a gene's own variation, over that of its regulation. Unlike measurement noise it is passed on to the gene's targets." value="0.5" min="0" max="100" />
             <param argument="--knockouts" type="integer" label="Knockouts" help="How many of the samples have one gene knocked out, regulators first." value="0" min="0" />
             <param argument="--seed" type="integer" label="Random seed" help="The network depends on it, but not on the noise or the number of samples." value="0" min="0" />
+            <param argument="--uneven" type="boolean" label="Uneven steps" help="The steps of a time course are 5, 10, 15 or 30 minutes long." truevalue="--uneven" falsevalue="" checked="false" />
         </section>
     </xml>
     <token name="@SIMULATE_LINKS@"><![CDATA[
@@ -2102,6 +2119,9 @@ expression_data
 --n-samples $n_samples
 --conditional $conditional
 --counts '$counts'
+#if str($time_points)
+    --time-points $time_points
+#end if
 #if str($advanced.n_regulators)
     --n-regulators $advanced.n_regulators
 #end if
@@ -2111,5 +2131,6 @@ $advanced.hubs
 --biological-noise $advanced.biological_noise
 --knockouts $advanced.knockouts
 --seed $advanced.seed
+$advanced.uneven
     ]]></token>
 </macros>

@@ -1,16 +1,17 @@
 """The regulators whose activity goes with a column of the sample sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from localgrn.analysis import traits
+from localgrn.analysis import traits, traits_in_time
 from localgrn.analysis.activity import Activities
 from localgrn.analysis.traits import FDR
 from localgrn.core.arrays import Floats
+from localgrn.core.courses import Courses
 from localgrn.core.errors import Caution, InputError, counted, some
 from localgrn.methods.activity import Ridge
 
@@ -33,16 +34,24 @@ class Findings:
     notes: list[str]
 
 
-def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping[str, bool]) -> Findings:
+def drivers_of(
+    found: Activities, title: str, is_factor: bool, adjusted: Mapping[str, bool], courses: Courses | None
+) -> Findings:
     assert found.sheet is not None
-    scores, sheet = traits.once_for_twins(found.values, found.sheet, title, is_factor, found.twins)
+    if courses is None:
+        scores, sheet = traits.once_for_twins(found.values, found.sheet, title, is_factor, found.twins)
+        notes = _cautions(found, title, len(sheet))
+    else:
+        scores, sheet, courses = traits_in_time.once_for_series(found.values, found.sheet, title, courses)
+        notes = [traits_in_time.note_on(sheet, title, courses)]
+        notes += _cautions(replace(found, twins=None, of_cells=False), title, len(found.samples))
     contrasts = traits.contrasts_of(sheet[title], is_factor, traits.covariates_of(sheet, adjusted))
     specificities = _specificities(found, title, is_factor, adjusted)
     about = {"regulator": found.regulons.names, "targets": np.diff(found.regulons.weights.indptr)}
     parts = []
     for contrast in contrasts:
         tests, (signed, unsigned) = (
-            traits.regress(scores, contrast),
+            traits_in_time.regress(scores, contrast, courses),
             specificities.get(contrast.value, (0.0, 0.0)),
         )
         specificity = signed * np.sign(tests["effect"]) + unsigned
@@ -61,7 +70,6 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
         table[["effect", "r"]] = table[["effect", "r"]].abs()
     table = table.iloc[np.lexsort((table["value"], table["regulator"], -table["t"].abs()))]
 
-    notes = _cautions(found, title, len(sheet))
     if len(values) > 2 and (untested := sorted(set(values) - set(table["value"]))):
         notes.append(f"Not tested, for having one sample or being fixed by `adjust=`: {some(untested)}.")
     table = table[COLUMNS].reset_index(drop=True)

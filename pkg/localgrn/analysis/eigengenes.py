@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from localgrn.analysis import traits
+from localgrn.analysis import traits, traits_in_time
 from localgrn.core.arrays import Floats
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import is_categorical
@@ -55,8 +55,10 @@ def module_traits(
         scores, design = traits.once_for_twins(
             eigengenes, design, str(title), is_factor, traits.twin_sets(data)
         )
+        if (courses := data.courses) is not None:
+            scores, design, courses = traits_in_time.once_for_series(scores, design, str(title), courses)
         parts += [
-            traits.regress(scores, each).assign(
+            traits_in_time.regress(scores, each, courses).assign(
                 module=range(1, len(scores) + 1), column=str(title), value=each.value
             )
             for each in traits.contrasts_of(design[title], is_factor, traits.covariates_of(design, adjusted))

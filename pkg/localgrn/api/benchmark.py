@@ -20,7 +20,9 @@ def _several(label: str, choices: Mapping[Any, str]) -> Option:
 
 
 _METHODS = _several("Methods", {name: variant.title for name, variant in _VARIANTS.items()})
-_KINDS = _several("Kinds of data", {kind: kind.title() for kind in KINDS})
+_KINDS = _several(
+    "Kinds of data", {kind: kind.title().replace("Timeseries", "Time series") for kind in KINDS}
+)
 _NETWORKS = _several("Networks", {number: str(number) for number in NETWORKS})
 
 
@@ -40,7 +42,7 @@ def dream4(
     force: Force = False,
     progress: ShowProgress = True,
 ) -> "Benchmark":
-    """Run every available method on the 15 DREAM4 sets of 100 genes.
+    """Run every available method on the 20 DREAM4 sets of 100 genes.
 
     Parameters
     ----------

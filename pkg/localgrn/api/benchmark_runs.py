@@ -10,7 +10,6 @@ from typing import Any
 import pandas as pd
 
 from localgrn.api.evaluation import JudgingOptions, evaluate
-from localgrn.api.methods import read_expression
 from localgrn.api.network import Network
 from localgrn.api.runner import run_method
 from localgrn.core.errors import InputError, some
@@ -19,6 +18,7 @@ from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.datasets.dream4 import Dream4Set, download, find_set
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.export.text import write_table
+from localgrn.io.expression.reading import read_matrix
 from localgrn.io.files import check_files, write_files
 from localgrn.io.ownership import files_of
 from localgrn.methods.base import External
@@ -82,10 +82,7 @@ def run_benchmark(
         check_files(output, files_of("dream4", figure_format), force)
     folder = download() if data is None else data
     sets = [find_set(folder, kind, network) for kind, network in wanted]
-    inputs = [
-        (read_expression(one.expression, ReadingOptions(genes_in="columns")), read_edges(one.truth))
-        for one in sets
-    ]
+    inputs = [(_read(one), read_edges(one.truth)) for one in sets]
 
     runs: list[dict[str, Any]] = []
     skipped = _unavailable(variants)
@@ -99,14 +96,15 @@ def run_benchmark(
         return Benchmark(pd.DataFrame(runs), pd.DataFrame(skipped, columns=["method", "set", "reason"]))
 
     for method in methods:
-        for one, (x, truth) in zip(sets, inputs, strict=True):
+        for one, ((x, sheet), truth) in zip(sets, inputs, strict=True):
             label = f"{one.kind} {one.network}"
             try:
-                if one is sets[0] and not issubclass(implementation_of(variants[method].record), External):
+                is_first = one is next(each for each in sets if each.kind == one.kind)
+                if is_first and not issubclass(implementation_of(variants[method].record), External):
                     _run(
-                        variants[method], x.iloc[:, :WARM_UP_GENES], threads, seed
+                        variants[method], x.iloc[:, :WARM_UP_GENES], sheet, threads, seed
                     )  # Compiling is not timed.
-                runs.append(_measure(method, variants[method], one, x, truth, threads, seed))
+                runs.append(_measure(method, variants[method], one, x, sheet, truth, threads, seed))
             except InputError as error:
                 skipped.append((method, label, str(error)))
                 report(f"Skipping {method} on {label}: {error}")
@@ -134,10 +132,21 @@ def _unavailable(variants: Mapping[str, Variant]) -> list[tuple[str, str, str]]:
     return missing
 
 
-def _run(variant: Variant, x: pd.DataFrame, threads: int, seed: int) -> Network:
+def _read(one: Dream4Set) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """The expression, and the times and series of a file that has them."""
+    matrix = read_matrix(one.expression, ReadingOptions(genes_in="columns"), None, None)
+    return pd.DataFrame(matrix.values.T, matrix.samples, matrix.genes), matrix.sheet
+
+
+def _run(variant: Variant, x: pd.DataFrame, sheet: pd.DataFrame | None, threads: int, seed: int) -> Network:
     # With no limit on a gene's partners, one run gives both the method's cut and its ranking of all pairs.
     options = RunOptions(
-        per_gene=x.shape[1], threads=threads, seed=seed, progress=False, given=frozenset({"per_gene"})
+        samples=sheet,
+        per_gene=x.shape[1],
+        threads=threads,
+        seed=seed,
+        progress=False,
+        given=frozenset({"per_gene"}),
     )
     return run_method(variant.record, x, variant.options, options, ReadingOptions())
 
@@ -147,12 +156,13 @@ def _measure(
     variant: Variant,
     one: Dream4Set,
     x: pd.DataFrame,
+    sheet: pd.DataFrame | None,
     truth: pd.DataFrame,
     threads: int,
     seed: int,
 ) -> dict[str, Any]:
     start = time.perf_counter()
-    network = _run(variant, x, threads, seed)
+    network = _run(variant, x, sheet, threads, seed)
     seconds = time.perf_counter() - start
     undirected, directed = (
         evaluate(network, truth, JudgingOptions(directed=counts)) for counts in (False, True)

@@ -181,6 +181,8 @@ def simulate(
     counts: Annotated[str, Option("Values", choices=_COUNTS, section="")] = "none",
     knockouts: Annotated[int, Option("Knockouts", low=0)] = 0,
     seed: Seed = 0,
+    time_points: Annotated[int | None, Option("Times in each series", low=2, section="")] = None,
+    uneven: Annotated[bool, Option("Uneven steps")] = False,
 ) -> "Simulation":
     """Simulate expression data from a random network.
 
@@ -210,6 +212,10 @@ def simulate(
         How many of the samples have one gene knocked out, regulators first.
     seed : int
         The network depends on it, but not on the noise or the number of samples.
+    time_points : int, optional
+        Make time courses of this many samples each, 15 minutes apart. Any knockouts stay steady states.
+    uneven : bool
+        The steps of a time course are 5, 10, 15 or 30 minutes long.
 
     Returns
     -------
@@ -236,4 +242,6 @@ def simulate(
         counts,
         knockouts,
         seed,
+        time_points,
+        uneven,
     )

@@ -103,6 +103,8 @@ def drivers(
     *,
     min_targets: MinTargets = 3,
     keep_samples: Annotated[str | Iterable[str] | None, _RUN["keep_samples"]] = None,
+    time: Annotated[str | None, _RUN["time"]] = None,
+    series: Annotated[str | Iterable[str] | None, _RUN["series"]] = None,
 ) -> "Drivers":
     """Find the regulators whose activity goes with a column of the sample sheet.
 
@@ -122,6 +124,11 @@ def drivers(
         Leave out regulators with fewer targets among the genes.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time. By default such a column is recognised; "none"
+        ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject, and so are no independent evidence.
 
     Returns
     -------
@@ -140,6 +147,7 @@ def drivers(
     """
     from localgrn.analysis.drivers import drivers_of
     from localgrn.analysis.traits import labels_of
+    from localgrn.analysis.traits_in_time import courses_of
     from localgrn.api.results.drivers import Drivers
     from localgrn.prepare.design import adjusted_columns
 
@@ -147,11 +155,12 @@ def drivers(
         raise InputError("`by=` is the title of one column of the sample sheet, which `samples=` gives.")
     scored = _scored(x, regulons, options, reading, min_targets, keep_samples)
     ((title, is_factor),) = adjusted_columns(scored.sheet, by, "by").items()
-    found = drivers_of(scored, title, is_factor, adjusted_columns(scored.sheet, options.adjust))
     assert scored.sheet is not None
+    courses, on_time = courses_of(scored.values, scored.sheet, time, series)
+    found = drivers_of(scored, title, is_factor, adjusted_columns(scored.sheet, options.adjust), courses)
     table, trait = Drivers(found.table), scored.sheet[title]
     table.activity, table.trait = scored.frame(), labels_of(trait) if is_factor else trait
-    _noted(table, scored.notes + found.notes)
+    _noted(table, scored.notes + on_time + found.notes)
     return table
 
 
@@ -174,7 +183,7 @@ def _scored(
     edges = read_regulons(given, matrix.genes, matrix.symbols)
     with threadpool_limits(1):
         return activities_of(
-            matrix, edges, RunOptions(**options.values(), keep_samples=keep_samples), min_targets
+            matrix, edges, RunOptions(**options.values(), keep_samples=keep_samples, time="none"), min_targets
         )
 
 

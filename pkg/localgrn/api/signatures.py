@@ -522,6 +522,8 @@ def drivers(
     min_targets: int = 3,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> "Drivers":
     """Find the regulators whose activity goes with a column of the sample sheet.
 
@@ -578,6 +580,12 @@ def drivers(
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time. By default such a column is recognised;
+        "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject, and so are no independent
+        evidence.
 
     Returns
     -------

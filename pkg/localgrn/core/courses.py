@@ -78,7 +78,21 @@ class Courses:
             points = np.where(points < 0, -1, self.before[self.firsts[points]])
         return points
 
+    @property
+    def tested(self) -> str:
+        if self.time_title is None:
+            return "each gene's levels, less what the rest of their series foretells"
+        trend = f"the trend of each {self.arm_title}" if self.arm_title else "a trend over time"
+        return f"what neither a gene's own past nor {trend} explains"
+
+    @property
+    def _unit(self) -> str:
+        unit = _UNIT.search(str(self.time_title).rstrip(")] "))
+        return f" {unit[0]}" if unit else ""
+
     def worded(self, time: float) -> str:
         """Such as "30 minutes" or "time 30"."""
-        unit = _UNIT.search(title := str(self.time_title).rstrip(")] "))
-        return f"{time:.6g} {unit[0]}" if unit else f"{self.time_title if title else 'time'} {time:.6g}"
+        return f"{time:.6g}{self._unit}" if self._unit else f"{self.time_title} {time:.6g}"
+
+    def lasting(self, lag: float) -> str:
+        return f"{lag:.3g}{self._unit or f' in {self.time_title}'}"

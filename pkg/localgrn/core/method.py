@@ -44,6 +44,8 @@ class MethodRecord:
     """What its q-values test, as a sentence, if not the score."""
     in_time: str = ""
     """Its `Scorer` for data with `courses`. By default the usual one is given their innovations."""
+    takes_steps: bool = False
+    """It orders the levels in time by itself, so it is not given their innovations."""
     directed: bool = False
     """It scores a pair in each direction."""
     direct: bool = False

@@ -68,7 +68,9 @@ class Result:
     def ends(self, rows: Ints | slice) -> tuple[Ints, Ints]:
         """These pairs' genes, as `Dataset.lagged_rows`."""
         lag = self.pairs.lag
-        return self.data.lagged_rows(self.pairs.source[rows], self.pairs.target[rows], None if lag is None else lag[rows])
+        return self.data.lagged_rows(
+            self.pairs.source[rows], self.pairs.target[rows], None if lag is None else lag[rows]
+        )
 
     @property
     def signs(self) -> Ints:

@@ -1,4 +1,4 @@
-"""The 15 size-100 sets of the DREAM4 in-silico challenge (Marbach et al. 2010, PNAS 107:6286)."""
+"""The 20 size-100 sets of the DREAM4 in-silico challenge (Marbach et al. 2010, PNAS 107:6286)."""
 
 import tarfile
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
 from localgrn.io.files import whole_file
 
-KINDS = ("multifactorial", "knockouts", "knockdowns")
+KINDS = ("multifactorial", "knockouts", "knockdowns", "timeseries")
 NETWORKS = (1, 2, 3, 4, 5)
 TIMEOUT_SECONDS = 60
 

@@ -1,4 +1,4 @@
-"""Steady states of a made-up regulatory network, with the truth that produced them.
+"""Steady states or time courses of a made-up regulatory network, with the truth that produced them.
 
 A gene's log level is a weighted sum of Hill functions of its regulators, plus its own biological noise.
 The network has no loops, so one pass from the top layer down gives the exact steady state.
@@ -22,6 +22,7 @@ KNOCKED_OUT = -5.0  # in standard deviations of the unperturbed gene
 ACTIVATING_SHARE = 0.65
 GATED_SHARE = 0.3
 VALUES_PER_BLOCK = 2_000_000
+TICK, EVEN_STEP, UNEVEN_STEPS, LIFETIMES = 2.5, 15, (5, 10, 15, 30), (10, 40)  # minutes
 # Mean count of a typical gene, its spread over genes (log2), of sequencing depth (ln), and the dispersion.
 COUNT_MODELS = {"bulk": (300.0, 2.0, 0.3, 0.02), "sparse": (0.8, 1.2, 0.5, 0.3)}
 
@@ -37,7 +38,7 @@ class Simulation:
     truth : DataFrame
         `regulator`, `target`, `sign` and `context`: all, treated (only there) or reversed (by treatment).
     samples : DataFrame
-        Indexed by sample. Only `treatment` and `knockout` have any effect.
+        Indexed by sample. Only `treatment`, `knockout`, `time` and `series` have any effect.
     regulators : list of str
         The genes that may regulate others.
 
@@ -109,6 +110,8 @@ def simulated(
     counts: str,
     knockouts: int,
     seed: int,
+    time_points: int | None,
+    uneven: bool,
 ) -> Simulation:
     n_regulators = max(1, n_genes // 5) if n_regulators is None else n_regulators
     if n_genes * n_samples > MOST_VALUES:
@@ -117,6 +120,10 @@ def simulated(
         )
     if n_regulators > n_genes or knockouts > n_samples:
         raise InputError("`n_regulators=` must be at most `n_genes=`, and `knockouts=` at most `n_samples=`.")
+    if (time_points or 0) > n_samples - knockouts or (uneven and not time_points):
+        raise InputError(
+            "A time course needs `time_points=`, at most as many as `n_samples=` less the `knockouts=`. Change one."
+        )
     wiring_rng, sheet_rng, biology_rng, measuring_rng = np.random.default_rng(seed).spawn(4)
     # Ids are dealt at random, so that a gene's name says nothing about its place in the network.
     numbers = wiring_rng.permutation(n_genes)
@@ -128,9 +135,23 @@ def simulated(
     knocked_samples = np.arange(n_samples - knockouts, n_samples)
     if knockouts:
         sheet["knockout"] = [None] * (n_samples - knockouts) + list(genes[knocked_genes])
+    if time_points:
+        sheet = _in_series(sheet_rng, sheet, n_samples - knockouts, time_points, uneven)
     treated = (sheet["treatment"] == "treated").to_numpy()
 
     levels = _steady_states(biology_rng, wiring, treated, biological_noise, knocked_genes, knocked_samples)
+    if time_points:
+        timed = slice(n_samples - knockouts)
+        times = sheet["time"].to_numpy()[:time_points]
+        courses = _courses(
+            biology_rng,
+            wiring,
+            levels[:, timed][:, ::time_points],
+            treated[timed][::time_points],
+            times,
+            biological_noise,
+        )
+        levels[:, timed] = courses.reshape(n_genes, -1)[:, timed]
     values = _measure(measuring_rng, levels, noise, counts)
     order = np.argsort(numbers)
     expression = pd.DataFrame(values[order].T, index=sheet.index, columns=list(genes[order]))
@@ -207,6 +228,43 @@ def _steady_states(
         levels[knocked_genes[here], knocked_samples[here]] = KNOCKED_OUT
         start = end
     return levels
+
+
+def _in_series(
+    rng: np.random.Generator, sheet: pd.DataFrame, count: int, time_points: int, uneven: bool
+) -> pd.DataFrame:
+    """The first `count` samples become series, of which the last may be shorter. Each has one treatment."""
+    series, places = np.divmod(np.arange(count), time_points)
+    described = _sample_sheet(rng, series[-1] + 1).iloc[series].set_axis(sheet.index[:count])
+    steps = rng.choice(UNEVEN_STEPS, time_points - 1) if uneven else np.full(time_points - 1, EVEN_STEP)
+    described["time"] = np.append(0.0, np.cumsum(steps))[places]
+    described["series"] = [f"flask{number + 1}" for number in series]
+    return described.combine_first(sheet).loc[sheet.index, [*sheet.columns, "time", "series"]]
+
+
+def _courses(
+    rng: np.random.Generator,
+    wiring: _Wiring,
+    starts: Floats,
+    treated: Bools,
+    times: Floats,
+    biological_noise: float,
+) -> Floats:
+    """Genes x series x times. Each series is knocked off its steady state, and each gene relaxes towards its level."""
+    genes = np.arange(len(starts))
+    kept = np.exp(-TICK / rng.uniform(*LIFETIMES, (len(genes), 1)))
+    scale = np.hypot(1, biological_noise)
+    jitter = np.where(genes[:, None] < wiring.layer_ends[0], 1, biological_noise / scale) * np.sqrt(
+        1 - kept**2
+    )
+    levels = starts + rng.standard_normal(starts.shape)
+    sampled = [levels]
+    for ticks in np.rint(np.diff(times) / TICK).astype(int):
+        for _ in range(ticks):
+            goal = _regulation(wiring, genes, levels, treated) / scale
+            levels = goal + kept * (levels - goal) + jitter * rng.standard_normal(levels.shape)
+        sampled.append(levels)
+    return np.stack(sampled, axis=2)
 
 
 def _regulation(wiring: _Wiring, rows: Ints, levels: Floats, treated: Bools) -> Floats:

@@ -10,33 +10,39 @@ from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.pairs import Pairs
 from localgrn.methods.base import Block, Cost, MapTasks, Method, Scorer, Scores, Tile
+from localgrn.methods.leading import source_first
 from localgrn.methods.registry import implementation_of
 from localgrn.prepare.innovations import Innovations
 
+_MOSTLY_TREND = 0.5
+
 
 def scorer_in_time(record: MethodRecord, data: Dataset, options: Any, seed: int) -> Scorer:
-    scorer = implementation_of(replace(record, implementation=record.in_time or record.implementation))
-    if record.in_time:
-        made: Scorer = scorer(data, options, seed)
-        return made
+    scorer: type[Scorer] = implementation_of(
+        replace(record, implementation=record.in_time or record.implementation)
+    )
+    if record.takes_steps:
+        return scorer(data, options, seed)
     innovations = Innovations(data)
-    if record.test is Test.SHUFFLES and innovations.exchangeable_earlier:
-        return AcrossLags(scorer, innovations, options, seed)
-    # A method's own test would not allow for trying several lags.
-    made = scorer(innovations.exchangeable, options, seed)
+    if record.in_time:
+        made = scorer(data, options, seed)
+    elif record.test is Test.SHUFFLES and innovations.exchangeable_earlier:
+        assert issubclass(scorer, Method)
+        made = AcrossLags(scorer, innovations, options, seed)
+    else:  # A method's own test would not allow for trying several lags.
+        made = scorer(innovations.exchangeable, options, seed)
+    made.notes[:0] = _notes(innovations)
     return made
 
 
-def source_first(pairs: Pairs, sources: Any) -> Pairs:
-    """Turn round the undirected pairs whose target leads, if that may be a source."""
-    assert pairs.lag is not None
-    turns = (pairs.lag < 0) & np.isin(pairs.target, sources)
-    return replace(
-        pairs,
-        source=np.where(turns, pairs.target, pairs.source),
-        target=np.where(turns, pairs.source, pairs.target),
-        lag=np.where(turns, -pairs.lag, pairs.lag),
-    )
+def _notes(innovations: Innovations) -> list[str]:
+    notes = [f"Edges are tested on {innovations.courses.tested}."]
+    if innovations.courses.time_title and (share := innovations.trend_share) > _MOSTLY_TREND:
+        notes.append(
+            f"The trend holds {share:.0%} of the variation. It cannot show which gene drives which, so few edges may "
+            "pass. Series that start from different states say more."
+        )
+    return notes
 
 
 class AcrossLags(Method):
@@ -50,7 +56,11 @@ class AcrossLags(Method):
         self._parts = [scorer(view, options, seed) for view in views]
         first, self._innovations = self._parts[0], innovations
         self.notes, self.pair_seconds = first.notes, len(views) * first.pair_seconds
-        self.by_target, self.setup_share, self.details_type = first.by_target, first.setup_share, first.details_type
+        self.by_target, self.setup_share, self.details_type = (
+            first.by_target,
+            first.setup_share,
+            first.details_type,
+        )
 
     @classmethod
     def cost(cls, shape: Shape, options: Any) -> Cost:
@@ -63,7 +73,9 @@ class AcrossLags(Method):
         if isinstance(best, Scores):
             return replace(Scores.join(scored), splits=None)
         for other in others:
-            is_better = np.abs(other.values) > np.abs(best.values) if best.signed else other.values > best.values
+            is_better = (
+                np.abs(other.values) > np.abs(best.values) if best.signed else other.values > best.values
+            )
             best = best._replace(values=np.where(is_better, other.values, best.values))
         return Tile(*best)
 

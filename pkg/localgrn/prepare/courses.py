@@ -30,14 +30,17 @@ _SURVEYED_GENES = 400
 _ALIKE, _ALIKE_IF_IRREGULAR, _ALIKE_IN_A_SERIES = 0.1, 0.25, 0.05
 """The correlation of neighbouring samples at which a column is taken up."""
 _SURE = 4.0
-_MOSTLY_TREND = 0.5
+_MOST_SINGLE_CELLS, _POOLS = 150, 40
 _SERIES_TITLES = {"series", "timecourse", "timeseries", "course"}
 
 
 def with_courses(data: Dataset, time: str | None, series: str | Iterable[str] | None) -> Dataset:
     """The data as they are, unless columns of times or series are named or recognised."""
     wanted = [series] if isinstance(series, str) else list(series or [])
-    titles = [find_title(data.sheet, each, "series") for each in wanted if not _is_off(each)] if wanted else None
+    titles = (
+        [find_title(data.sheet, each, "series") for each in wanted if not _is_off(each)] if wanted else None
+    )
+    courses: Courses | None
     if time is not None and not _is_off(time):
         courses = _named(data, find_title(data.sheet, time, "time"), titles)
     else:
@@ -49,6 +52,7 @@ def with_courses(data: Dataset, time: str | None, series: str | Iterable[str] | 
             return replace(data, notes=[*data.notes, f"The column {courses.series_title} forms no series."])
     if courses is None:
         return data
+    courses, pooling = _pooled(data, courses)
     innovations = Innovations(replace(data, courses=courses))
     if innovations.n_free < FEWEST_SAMPLES:
         if not is_asked_for:
@@ -59,7 +63,9 @@ def with_courses(data: Dataset, time: str | None, series: str | Iterable[str] | 
         )
     innovations = _with_arms(innovations)
     data = replace(data, courses=innovations.courses)
-    return replace(data, notes=data.notes + _notes(innovations, is_asked_for=time is not None))
+    return replace(
+        data, notes=data.notes + pooling + _notes(innovations.courses, is_asked_for=time is not None)
+    )
 
 
 def _is_off(option: object) -> bool:
@@ -149,6 +155,36 @@ def _series_of(data: Dataset, time: str, times: Floats) -> list[str]:
     return best
 
 
+def _pooled(data: Dataset, courses: Courses) -> tuple[Courses, list[str]]:
+    """Cells along a pseudotime have no past of their own, so a step from one to the next would mean nothing."""
+    distinct = np.unique(courses.times[~np.isnan(courses.times)])
+    is_pseudotime = "pseudo" in str(courses.time_title).lower()
+    if (
+        len(distinct) <= _MOST_SINGLE_CELLS
+        or not courses.step
+        or (_is_designed(courses) and not is_pseudotime)
+    ):
+        return courses, []
+    basis = trend_basis(courses, data.batches, np.arange(len(data.samples)))
+    if not is_pseudotime and _likeness(without(basis, _surveyed(data).T).T, courses, _ALIKE):
+        return courses, []
+    ends = np.quantile(distinct, np.arange(1, _POOLS + 1) / _POOLS, method="higher")
+    times = np.append(ends, np.nan)[np.searchsorted(ends, courses.times)]
+    points, before = _in_order(courses.series, times)
+    note = f"Pooled the {len(distinct):,} times into {_POOLS}, as suits cells along a pseudotime."
+    return replace(courses, times=times, points=points, before=before), [note]
+
+
+def _in_order(series: Ints, times: Floats) -> tuple[Ints, Ints]:
+    """Each sample's point, and the one before it in its series."""
+    points = Groups(list(zip(series.tolist(), np.nan_to_num(times).tolist(), strict=True))).codes
+    firsts = np.unique(points, return_index=True)[1]
+    order = firsts[np.lexsort((times[firsts], series[firsts]))]
+    earlier = np.full(len(firsts), -1)
+    earlier[points[order[1:]]] = np.where(np.diff(series[order]) == 0, points[order[:-1]], -1)
+    return points, earlier[points]
+
+
 def _laid_out(data: Dataset, time: str | None, series: list[str]) -> Courses:
     """Without memories yet. The samples that have a time but no series form one together."""
     sheet, count = data.sheet, len(data.samples)
@@ -159,12 +195,7 @@ def _laid_out(data: Dataset, time: str | None, series: list[str]) -> Courses:
     labels = Groups(np.where(alone, -2 - np.arange(count), labels)).codes
     named = None if time is None else named_before(sheet)
     if named is None:
-        points = Groups(list(zip(labels.tolist(), np.nan_to_num(times).tolist(), strict=True))).codes
-        firsts = np.unique(points, return_index=True)[1]
-        order = firsts[np.lexsort((times[firsts], labels[firsts]))]
-        earlier = np.full(len(firsts), -1)
-        earlier[points[order[1:]]] = np.where(np.diff(labels[order]) == 0, points[order[:-1]], -1)
-        before = earlier[points]
+        points, before = _in_order(labels, times)
     else:
         points, before = np.arange(count), _checked_predecessors(data, named, times)
         labels = _roots(before)
@@ -224,35 +255,25 @@ def _with_arms(innovations: Innovations) -> Innovations:
     return innovations
 
 
-def _notes(innovations: Innovations, is_asked_for: bool) -> list[str]:
-    courses = innovations.courses
+def _notes(courses: Courses, is_asked_for: bool) -> list[str]:
     n_series = len(np.unique(courses.series[~courses.steady]))
-    if courses.time_title is None:
-        return [
-            f"Took the samples as repeated measures of {n_series:,} series ({courses.series_title}). Edges are tested "
-            "on each gene's levels, less what the rest of its series foretells."
-        ]
     named = f" ({courses.series_title})" if courses.series_title else ""
+    if courses.time_title is None:
+        return [f"Took the samples as repeated measures of {n_series:,} series{named}."]
     steps, steady = int(courses.follows[courses.firsts].sum()), int(courses.steady.sum())
-    lengths = courses.intervals[courses.follows]
-    layout = f"{n_series:,} series{named}"
+    layout, lengths = f"{n_series:,} series{named}", courses.intervals[courses.follows]
     if steps:
-        span = f"{lengths.min():.3g}" + f" to {lengths.max():.3g}" * bool(lengths.max() > 1.01 * lengths.min())
-        layout += f" with {counted(steps, 'step')} of {span}" + f", and {counted(steady, 'steady state')}" * (steady > 0)
-    trend = f"the trend of each {courses.arm_title}" if courses.arm_title else "a trend over time"
+        layout += f" with {counted(steps, 'step')} of {lengths.min():.3g}"
+        layout += f" to {lengths.max():.3g}" * bool(lengths.max() > 1.01 * lengths.min())
+        layout += f", and {counted(steady, 'steady state')}" * (steady > 0)
     notes = [
-        f"Used the times in the sheet's column {courses.time_title}: {layout}. Edges are tested on what neither a "
-        f"gene's own past nor {trend} explains." + " `time='none'` ignores the times." * (not is_asked_for)
+        f"Used the times in the sheet's column {courses.time_title}: {layout}."
+        + " `time='none'` ignores them." * (not is_asked_for)
     ]
-    if (share := innovations.trend_share) > _MOSTLY_TREND:
-        notes.append(
-            f"The trend holds {share:.0%} of the variation. It cannot show which gene drives which, so few edges may "
-            "pass. Series that start from different states or treatments say more."
-        )
     sizes = courses.by_point.sizes[courses.points[~courses.steady]]
-    if courses.series_title is None and steps and np.median(sizes) > 1:
+    if courses.series_title is None and np.median(sizes) > 1:
         notes.append(
             "Samples of the same time were taken as independent replicates. If the same flasks or subjects were "
-            "followed, name them with `series=`, or their drift will pass for edges."
+            "followed, name them with `series=`."
         )
     return notes

@@ -143,7 +143,10 @@ class Innovations:
         count = len(self.data.genes)
         lagged, ends = np.unique([sources, targets, sources + count, targets + count], return_inverse=True)
         rows, (first, second, first_before, second_before) = self.rows(lagged), ends.reshape(4, -1)
-        fits = [correlate(rows, *pair) for pair in ((first, second), (first_before, second), (first, second_before))]
+        fits = [
+            correlate(rows, *pair)
+            for pair in ((first, second), (first_before, second), (first, second_before))
+        ]
         z = np.array([np.abs(fit.r) * np.sqrt(fit.shared) for fit in fits])
         z[0] = np.maximum(z[0], _PLAIN_LAG)
         return np.asarray(np.array([0, 1, -1])[np.argmax(z, axis=0)] * self.courses.step)
@@ -170,8 +173,11 @@ class Innovations:
     @cached_property
     def exchangeable(self) -> Dataset:
         """All genes' innovations, in samples that may be shuffled as any are."""
-        data, ends = self.data, np.cumsum([0, *map(len, self._parts)]) - np.cumsum([0, *map(len, self._spent)])
-        values = np.empty((len(data.genes), self.n_free))
+        data, ends = (
+            self.data,
+            np.cumsum([0, *map(len, self._parts)]) - np.cumsum([0, *map(len, self._spent)]),
+        )
+        values: Floats = np.empty((len(data.genes), self.n_free))
         for part, places, residuals, basis in self._residuals(np.arange(len(data.genes))):
             reduced = uncorrelated(residuals, basis, self._spent[part])
             values[places, ends[part] : ends[part + 1]] = _evened(reduced.T)
@@ -217,7 +223,9 @@ class Innovations:
         if added.shape[1] > 0.6 * free:
             return 0.0
         table = np.nan_to_num(self._surveyed_innovations[:, part])
-        ratios = np.square(table @ added).mean(axis=1) * free / np.maximum(np.square(table).sum(axis=1), 1e-12)
+        ratios = (
+            np.square(table @ added).mean(axis=1) * free / np.maximum(np.square(table).sum(axis=1), 1e-12)
+        )
         return float((ratios.mean() - 1.1) * math.sqrt(len(ratios)) / max(ratios.std(), 0.2))
 
     @cached_property

@@ -13,7 +13,19 @@ from localgrn.core.groups import Groups
 
 _RECALLED = 8
 """A sample is foretold from this many before it, which is nearly as good as from all (Vecchia 1988)."""
-_ROUGH = [(0.8, 0), (1.4, 0), (2.5, 0), (5, 0), (10, 0), (20, 0), (50, 0), (2.5, 0.3), (8, 0.1), (8, 0.4), (20, 0.7)]
+_ROUGH = [
+    (0.8, 0),
+    (1.4, 0),
+    (2.5, 0),
+    (5, 0),
+    (10, 0),
+    (20, 0),
+    (50, 0),
+    (2.5, 0.3),
+    (8, 0.1),
+    (8, 0.4),
+    (20, 0.7),
+]
 _SMOOTH = [(1.5, 0.03), (3, 0.002), (3, 0.03), (3, 0.2), (8, 0.002), (8, 0.03)]
 """The spans and noises that are tried."""
 _OFFSETS, _OFFSETS_ALONE = (0, 0.4, 3, 30), (0, 0.05, 0.15, 0.4, 1, 2.5, 6, 15, 40, 200, 2000)
@@ -119,7 +131,7 @@ class Recall:
             common = np.flatnonzero(shares > _RAREST)
             memories, shares = [memories[each] for each in common], shares[common]
             likelihoods = self._likelihoods(table, basis, memories)
-        return np.array(memories, float)[np.argmax(likelihoods + np.log(shares), axis=1)]
+        return np.take(np.array(memories, float), np.argmax(likelihoods + np.log(shares), axis=1), axis=0)
 
 
 def common_shares(log_likelihoods: Floats) -> Floats:

@@ -25,7 +25,11 @@ class Tested:
 
     @cached_property
     def independent_share(self) -> float:
-        return independent_share(self._data) if self._innovations is None else self._innovations.independent_share
+        return (
+            independent_share(self._data)
+            if self._innovations is None
+            else self._innovations.independent_share
+        )
 
     def correlate(self, sources: Ints, targets: Ints) -> "Correlations":
         from localgrn.kernels.correlation import correlate

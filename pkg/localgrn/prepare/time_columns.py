@@ -22,9 +22,9 @@ _OUTCOME = re.compile(r"^(event|censor(ed|ing)?|dead|death|died|vital|status|rel
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNITS = r"s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hrs?|hours?|hp[aift]|d|days?|dp[aift]|w|wks?|weeks?"
 _READING = re.compile(
-    rf"(?i)(?:t|tp|time|zt|ct|e|p|(?P<before>{_UNITS}))?[ _]?(?P<number>-?\d+(?:\.\d+)?)[ _]?(?P<after>{_UNITS})?"
+    rf"(?i)^(?:t|tp|time|zt|ct|e|p|(?P<before>{_UNITS}))?[ _]?(?P<number>-?\d+(?:\.\d+)?)[ _]?(?P<after>{_UNITS})?$"
 )
-_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:]+)?")
+_DATE = r"\d{4}-\d\d-\d\d(?:[ T][\d:]+)?"
 _MOST_COLUMNS_CROSSED = 6
 
 
@@ -46,7 +46,8 @@ def time_titles(sheet: pd.DataFrame) -> list[str]:
 def has_outcome(sheet: pd.DataFrame) -> bool:
     """A column that says yes or no, as goes with a follow-up time."""
     return any(
-        any(map(_OUTCOME.match, words_of(str(title)))) and cells.nunique() == 2 for title, cells in sheet.items()
+        any(map(_OUTCOME.match, words_of(str(title)))) and cells.nunique() == 2
+        for title, cells in sheet.items()
     )
 
 
@@ -56,11 +57,11 @@ def read_times(sheet: pd.DataFrame, title: str) -> Floats:
     if cells.dtype.kind == "f":
         return np.asarray(cells.where(np.isfinite(cells)), float)
     texts = _without_series_name(cells.dropna().astype(str).str.strip(), sheet)
-    if len(texts) and texts.map(_DATE.fullmatch).all():
+    if len(texts) and texts.str.fullmatch(_DATE).all():
         dates = pd.to_datetime(texts, format="ISO8601", errors="coerce")
         numbers = (dates - dates.min()) / pd.Timedelta(days=1)
     else:
-        parts = texts.str.extract(f"(?i)^{_READING.pattern.removeprefix('(?i)')}$")
+        parts = texts.str.extract(_READING)
         seconds = parts["after"].fillna(parts["before"]).astype("str").str[:1].str.lower().map(_SECONDS)
         numbers = parts["number"].astype(float) * (seconds / seconds.min()).fillna(1).astype(float)
     if numbers.isna().any():
@@ -102,7 +103,9 @@ def series_choices(sheet: pd.DataFrame, times: Floats) -> list[list[str]]:
         n_times = np.bincount(np.unique([labels.codes, places], axis=1)[0])
         return len(labels) > 1 and labels.sizes[n_times > 1].sum() >= len(timed) / 2
 
-    single = [str(title) for title, cells in timed.items() if _holds_labels(cells) and is_followed([str(title)])]
+    single = [
+        str(title) for title, cells in timed.items() if _holds_labels(cells) and is_followed([str(title)])
+    ]
     crossed = [list(pair) for pair in combinations(single[:_MOST_COLUMNS_CROSSED], 2)]
     return [[title] for title in single] + list(filter(is_followed, crossed))
 

@@ -11,7 +11,7 @@ _MOST_TIMES, _MOST_SPLINE_TERMS = 100, 40
 
 
 def _indicators(codes: Ints) -> Floats:
-    return (codes[:, None] == np.unique(codes)).astype(float)
+    return np.asarray(codes[:, None] == np.unique(codes), float)
 
 
 def _curves(times: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.dataset import Dataset
+from localgrn.core.errors import counted
 from localgrn.core.result import Result
 from localgrn.core.settings import PATTERNS
 from localgrn.engine.selection import Selection
@@ -44,6 +45,7 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
         ).take(rows)
         table |= contexts.columns() | {"pattern": pd.Index([*PATTERNS, ""]).take(contexts.pattern)}
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
+    order.sort(key=lambda name: name == "lag")  # Last, so that the other columns keep their places.
     edges = pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)
     return result.data.named(edges, "source", "target")
 
@@ -54,3 +56,13 @@ def labelled(edges: pd.DataFrame, data: Dataset) -> pd.DataFrame:
         return edges
     labels = dict(zip(data.genes, data.labels, strict=True))
     return edges.assign(source=edges["source"].map(labels), target=edges["target"].map(labels))
+
+
+def axis_label(data: Dataset, row: int) -> str:
+    """For one of `Dataset.lagged_rows`, as it is tested."""
+    steps, gene = divmod(row, len(data.genes))
+    if data.courses is None:
+        return data.labels[gene]
+    if steps:
+        return f"{data.labels[gene]}, {counted(steps, 'step')} earlier (z)"
+    return f"{data.labels[gene]}, beyond its {'past and trend' if data.courses.time_title else 'series'} (z)"

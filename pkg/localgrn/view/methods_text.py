@@ -5,6 +5,7 @@ from localgrn.core.method import Test
 from localgrn.core.papers import FDR_PAPER, LOUVAIN_PAPER
 from localgrn.core.result import Cut, Result
 from localgrn.view.summary import filters_of
+from localgrn.view.time_text import DIRECT_IN_TIME, sentences_on_time
 
 _DIRECT = (
     "Each target's best candidates then competed in a Bayesian regression. A pair was kept once, in its likelier "
@@ -53,19 +54,24 @@ def methods_text(
     if data.regulators is not None:
         sentences.append(f"Only {counted(len(data.regulators), 'regulator')} could be the source of an edge.")
     # A stored result of an ensemble without direct edges had another recipe.
-    if method.score and not (method.origin and result.pairs.p_direct is None):
+    sentences += sentences_on_time(result)
+    if (
+        method.score
+        and not (method.origin and data.courses)
+        and not (method.origin and result.pairs.p_direct is None)
+    ):
         sentences.append(f"The score is {method.score}.")
     sentences.append(_cut(result, cut))
-    if method.tested and cut.min_score is None:
+    if method.tested and cut.min_score is None and not (method.origin and data.courses):
         sentences.append(method.tested)
     if cut.direct:
-        sentences.append(_DIRECT)
+        sentences.append(DIRECT_IN_TIME if result.pairs.lag is not None else _DIRECT)
     if cut.per_gene is not None:
         sentences.append(f"An edge had to be among the {cut.per_gene:,} strongest of one of its genes.")
     sentences += filters_of(cut, result.data)
     if result.contexts is not None:
         trees = "the splits of the target's model tree, " if result.splits else ""
-        own = "" if data.is_randomised else f", and also {trees}a Gaussian mixture of the two genes"
+        own = f", and also {trees}a Gaussian mixture of the two genes" if data.has_own_contexts else ""
         sentences.append(
             f"Candidate contexts were {'the sample annotations and ' * (data.sheet is not None)}groupings from the "
             f"samples' independent components{own}. An edge was called local or reversing if its correlation differed "

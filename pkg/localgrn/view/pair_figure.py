@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 
 from localgrn.analysis.contexts.measures import heading
 from localgrn.view.colouring import colouring
+from localgrn.view.course_figure import InTime, draw_courses
 from localgrn.view.palette import context_colours
 from localgrn.view.style import DASHES, MARKERS, new_figure, plain, tidy
 
@@ -27,10 +28,13 @@ def pair_figure(
     conditions: pd.DataFrame,
     cells: "pd.Series[Any] | None",
     title: str,
+    in_time: InTime | None = None,
 ) -> Figure:
     """With `cells`, a column of the sample sheet, colours show that column and shapes the contexts."""
-    figure = new_figure(6.4, 5.6 + 0.3 * len(contexts))
-    grid = figure.add_gridspec(2, 2, width_ratios=(7, 1), height_ratios=(1, 7), wspace=0, hspace=0)
+    figure = new_figure(6.4 if in_time is None else 11.5, 5.6 + 0.3 * len(contexts))
+    halves = None if in_time is None else figure.add_gridspec(1, 2, wspace=0.06)
+    divide: Any = figure.add_gridspec if halves is None else halves[1].subgridspec
+    grid = divide(2, 2, width_ratios=(7, 1), height_ratios=(1, 7), wspace=0, hspace=0)
     axes = tidy(figure.add_subplot(grid[1, 0]))
     top, side = figure.add_subplot(grid[0, 0], sharex=axes), figure.add_subplot(grid[1, 1], sharey=axes)
     shared = values[membership.to_numpy() > 0].to_numpy()
@@ -75,7 +79,12 @@ def pair_figure(
     axes.set(xlabel=plain(values.columns[0]), ylabel=plain(values.columns[1]))
     top.set_axis_off()
     side.set_axis_off()
-    top.set_title(
+    titled = top
+    if in_time is not None and halves is not None:
+        panels: Any = halves[0].subgridspec(2, 1).subplots(sharex=True)
+        draw_courses(panels, in_time, by_column)
+        titled = panels[0]
+    titled.set_title(
         plain("\n".join(fill(part, 62) for part in title.split("\n"))),
         loc="left",
         fontsize=11,

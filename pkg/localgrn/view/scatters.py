@@ -12,6 +12,7 @@ from localgrn.analysis.contexts.marks import marks_of
 from localgrn.analysis.contexts.measures import heading
 from localgrn.core.arrays import Ints
 from localgrn.view.colouring import colouring
+from localgrn.view.edge_table import axis_label
 from localgrn.view.layout import clipped
 from localgrn.view.palette import context_colours
 from localgrn.view.scales import Scale
@@ -26,10 +27,10 @@ CONDITIONS_FDR = 0.05
 def scatters(accounts: Accounts, rows: Ints, sheet: pd.DataFrame | None) -> dict[str, Any]:
     result = accounts.result
     data = result.data
-    sources, targets = result.pairs.source[rows], result.pairs.target[rows]
+    sources, targets = result.ends(rows)
     shown = np.sort(np.random.default_rng(0).permutation(len(data.samples))[:MOST_POINTS])
     genes, ends = np.unique(np.concatenate([sources, targets]), return_inverse=True)
-    values = data.values[genes]
+    values = accounts.tested.rows(genes)
     lows, highs = np.nanmin(values, axis=1).tolist(), np.nanmax(values, axis=1).tolist()
     scales = [
         Scale(low - (high - low) / 25, high + (high - low) / 25, SIDE)
@@ -59,11 +60,12 @@ def scatters(accounts: Accounts, rows: Ints, sheet: pd.DataFrame | None) -> dict
         "samples": [clipped(data.samples[sample], LONGEST_NAME) for sample in shown],
         "genes": [
             {
-                "name": clipped(data.labels[gene], LONGEST_NAME),
-                "id": clipped(data.genes[gene], LONGEST_NAME),
+                "name": clipped(data.labels[gene % len(data.genes)], LONGEST_NAME),
+                "id": clipped(data.genes[gene % len(data.genes)], LONGEST_NAME),
                 "ticks": scale.ticks(),
                 "levels": b64encode(levels).decode(),
             }
+            | ({"axis": clipped(axis_label(data, gene), LONGEST_TEXT)} if data.courses else {})
             for gene, scale, levels in zip(genes, scales, places, strict=True)
         ],
         "edges": edges,

@@ -491,11 +491,16 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time. By default such a column is
+#'   recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject, and so are no
+#'   independent evidence.
 #' @export
 drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                     na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                    names = NULL, min_targets = 3, where = NULL, keep_samples = NULL) {
+                    names = NULL, min_targets = 3, where = NULL, keep_samples = NULL, time = NULL,
+                    series = NULL) {
   call_verb("drivers", supplied())
 }
 
@@ -887,9 +892,13 @@ rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per
 #'   `"bulk"`, `"sparse"`.
 #' @param knockouts How many of the samples have one gene knocked out, regulators first.
 #' @param seed The network depends on it, but not on the noise or the number of samples.
+#' @param time_points Make time courses of this many samples each, 15 minutes apart. Any knockouts stay
+#'   steady states.
+#' @param uneven The steps of a time course are 5, 10, 15 or 30 minutes long.
 #' @export
 simulate_expression <- function(n_genes = 100, n_samples = 100, n_regulators = NULL, in_degree = 2,
                                 hubs = TRUE, noise = 0.2, biological_noise = 0.5, conditional = 0,
-                                counts = "none", knockouts = 0, seed = 0) {
+                                counts = "none", knockouts = 0, seed = 0, time_points = NULL,
+                                uneven = FALSE) {
   call_verb("simulate", supplied())
 }

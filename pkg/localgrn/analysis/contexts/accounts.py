@@ -104,9 +104,7 @@ class RewiringAccounts(Accounts):
             account._replace(pattern=pairs.extra["change"][row], q_value=self._q_values[row])
             if row in self._q_values
             else account
-            for row, account in zip(
-                rows.tolist(), self.of_pairs(*self.result.ends(rows)), strict=True
-            )
+            for row, account in zip(rows.tolist(), self.of_pairs(*self.result.ends(rows)), strict=True)
         ]
 
     def of_pairs(self, sources: Ints, targets: Ints) -> list[Account]:
@@ -122,9 +120,7 @@ class RewiringAccounts(Accounts):
     def place(self, account: Account, new: NewSamples, sheet: pd.DataFrame | None) -> Ints:
         groups = self.groups
         if sheet is None:
-            return assigning.by_resemblance(
-                self.result.data, groups.codes, self.genes_of(account), new
-            )
+            return assigning.by_resemblance(self.result.data, groups.codes, self.genes_of(account), new)
         cells = assigning.cells_of(sheet, groups.title)
         if groups.amounts is None:
             matches = np.array([is_true(cells, name) for name in groups.names])

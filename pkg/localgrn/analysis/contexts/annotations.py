@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Bools, Floats
+from localgrn.core.courses import Courses
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import COMPARISONS, find_title
 from localgrn.io.labels import plain_label, unified_labels
@@ -17,7 +18,7 @@ from localgrn.io.tables.names import is_shuffled_numbering
 from localgrn.prepare.design import group_replicates
 
 FEWEST_SAMPLES = 3
-MOST_VALUES = 500
+MOST_VALUES, MOST_PERIODS = 500, 25
 STEPS = 10
 """A numeric column is cut at its deciles. With no more values than this, each is tested too."""
 _NAMES_AN_ID = re.compile(r"(?i)(^|[\W_])(id|index|barcode|number|no|sample|run)$|(?-i:[a-z]I[dD])$")
@@ -34,8 +35,13 @@ class Column:
     numeric: bool
     levels: tuple[str, ...]
     """The values that name distinct groups, not ranges or amounts."""
+    courses: Courses | None = None
+    """If the values are periods of these."""
 
     def wording(self, value: str) -> str:
+        if self.courses is not None:
+            comparison, time = value.split()
+            return f"{'after' if comparison == '>' else 'up to'} {self.courses.worded(float(time))}"
         is_range = self.numeric and value[0] in "<>"
         return f"where {self.title} {value}" if is_range else f"in {self.title} = {value}"
 
@@ -76,6 +82,21 @@ def columns_of(sheet: pd.DataFrame) -> list[Column]:
             levels = [value for value in values if not (numeric and value[0] in "<>")]
             columns.append(Column(str(title), values, true[useful], known, numeric, tuple(levels)))
     return columns
+
+
+def with_periods(columns: list[Column], courses: Courses | None) -> list[Column]:
+    """The column of times is cut after each of them, or after some if they are many."""
+    if courses is None or courses.time_title is None:
+        return columns
+    times = np.where(courses.steady, np.nan, courses.times)
+    known, cuts = ~np.isnan(times), np.unique(times[~np.isnan(times)])[:-1]
+    sides: dict[str, Bools] = {}
+    for cut in cuts[:: max(math.ceil(len(cuts) / MOST_PERIODS), 1)]:
+        sides |= {f"> {cut:.12g}": times > cut, f"<= {cut:.12g}": times <= cut}
+    periods = Column(
+        courses.time_title, list(sides), np.array(list(sides.values())), known, True, (), courses
+    )
+    return [column for column in columns if column.title != periods.title] + [periods] * bool(sides)
 
 
 def is_true(cells: "pd.Series[Any]", value: str) -> Bools:

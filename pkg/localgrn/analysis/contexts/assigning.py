@@ -16,6 +16,7 @@ from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError, some
 from localgrn.io.labels import plain_label
 from localgrn.prepare.new_samples import NewSamples
+from localgrn.prepare.time_columns import read_times
 
 
 def cells_of(sheet: pd.DataFrame, title: str) -> "pd.Series[Any]":
@@ -49,6 +50,8 @@ def in_division(
             )
         if sheet is not None:
             cells = cells_of(sheet, contrast.column)
+            if (courses := divisions.data.courses) is not None and contrast.column == courses.time_title:
+                cells = pd.Series(read_times(sheet, str(cells.name)))
             return np.where(
                 cells.isna() & (cells.dtype.kind == "f"), -1, is_true(cells, contrast.value) != (division > 0)
             )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from localgrn.analysis.contexts.annotations import Column, columns_of
+from localgrn.analysis.contexts.annotations import Column, columns_of, with_periods
 from localgrn.analysis.contexts.groupings import APART, marker_scores, resembles, worded_markers
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.contexts import Groupings, smallest_context
@@ -34,7 +34,8 @@ class Contrast(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.wordings[0].partition(" ")[2]
+        first, _, rest = self.wordings[0].partition(" ")
+        return rest if first in ("in", "where") else self.wordings[0]
 
 
 class Statement(NamedTuple):
@@ -69,7 +70,7 @@ class Candidates:
     def __init__(self, data: Dataset, groupings: Groupings, sheet: pd.DataFrame | None) -> None:
         self.groupings = groupings
         self.scores = marker_scores(groupings, standardise(data.values[groupings.markers.ravel()]))
-        self.columns = [] if sheet is None else columns_of(sheet)
+        self.columns = [] if sheet is None else with_periods(columns_of(sheet), data.courses)
         self.contrasts: list[Contrast] = []
         self.statements: list[Statement] = []
         self.partitions: list[Partition] = []

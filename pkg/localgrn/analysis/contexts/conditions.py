@@ -91,9 +91,7 @@ def _measured(
     used, ends = np.unique([sources, targets], return_inverse=True)
     tested = divisions.tested.rows(used)
     inside, outside = (
-        correlate(
-            tested[:, contrast.known & (contrast.inside == side)], *ends.reshape(2, -1)
-        )
+        correlate(tested[:, contrast.known & (contrast.inside == side)], *ends.reshape(2, -1))
         for side in (statement.inside, not statement.inside)
     )
     return rows.assign(

@@ -45,7 +45,8 @@ def with_correlations(result: Result) -> Result:
     else:
         r, shared, _ = Tested(result.data).correlate(*result.ends(slice(None)))
     if not method.signed:
-        pairs = replace(pairs, sign=np.where(pairs.sign, pairs.sign, np.where(r < 0, -1, 1)).astype(np.int8))
+        signs = np.where(pairs.sign, pairs.sign, np.where(r < 0, -1, 1))  # A lagged edge comes with its own.
+        pairs = replace(pairs, sign=signs.astype(np.int8))
     return replace(result, pairs=pairs, contexts=_unsought(r, shared) if method.contexts else None)
 
 

@@ -47,6 +47,11 @@ class Explanation:
         Each sample's context, in the input's order; 0 where either gene, or the sheet, has a gap.
     values : DataFrame
         The two genes' levels in those samples, after the network's transform.
+    tested : DataFrame
+        What `contexts` describes. With times or series that is the innovations or, for a gene that leads, its
+        earlier level. Otherwise it is `values`.
+    lag : float
+        The time by which the source leads; negative if it follows, and NaN without times.
     conditions : DataFrame
         The sample sheet's values that mark a context, strongest first.
     mixture : Mixture
@@ -76,8 +81,11 @@ class Explanation:
         row = _row_of(result, selection, *genes)
         self._account = account = _account_of(accounts, row, *genes)
         self._accounts, self._first = accounts, data.genes[genes[0]]
-        self.source, self.target = data.genes[account.source], data.genes[account.target]
-        self._labels = [data.labels[account.source], data.labels[account.target]]
+        self._genes, ends = list(accounts.genes_of(account)), np.array([account.source, account.target])
+        self.source, self.target = (data.genes[gene] for gene in self._genes)
+        self._labels = [data.labels[gene] for gene in self._genes]
+        steps_back, step = ends // len(data.genes), data.courses and data.courses.step
+        self.lag = float(steps_back[0] - steps_back[1]) * step if step else float("nan")
         self.pattern, self.context, self.n_samples = account.pattern, account.context, account.n_samples
         self.context_q_value = account.q_value
         stored = UNKNOWN if row is None or result.contexts is None else result.contexts.pattern[row]
@@ -91,8 +99,9 @@ class Explanation:
 
         order, members = np.argsort(data.positions), account.contexts.members
         samples = pd.Index(data.samples, name="sample")[order]
-        levels = data.values[[account.source, account.target]].T[order]
+        levels = data.values[self._genes].T[order]
         self.values = pd.DataFrame(levels, samples, [self.source, self.target])
+        self.tested = pd.DataFrame(accounts.tested.rows(ends).T[order], samples, self.values.columns)
         self.membership = pd.Series(members[order] + 1, samples, name="context")
         self.contexts = pd.DataFrame(account.contexts.rows)
         columns = [] if sheet is None else columns_of(sheet)
@@ -104,7 +113,7 @@ class Explanation:
     def mixture(self) -> Mixture:
         from localgrn.analysis.contexts.components import fit_mixture
 
-        pair = self._accounts.result.data.values[[self._account.source, self._account.target]]
+        pair = self._accounts.result.data.values[self._genes]
         mixture = Mixture((self.source, self.target), fit_mixture(pair, MOST_COMPONENTS))
         return mixture if self._first == self.source else swapped(mixture)
 
@@ -176,7 +185,7 @@ class Explanation:
 
     @property
     def summary(self) -> str:
-        shared, rules = int(self.values.notna().all(axis=1).sum()), self.contexts["rule"]
+        shared, rules = int(self.tested.notna().all(axis=1).sum()), self.contexts["rule"]
         tested = f"(q-value {self.context_q_value:.2g})"
         story = {
             "global": f"one relation in all {counted(shared, 'sample')}",
@@ -194,6 +203,9 @@ class Explanation:
             f"{' and '.join(self._labels)} ({self.pattern}): {story}.",
             f"{standing}{f' ({known})' * bool(known)}.",
         ]
+        if self.lag and not np.isnan(self.lag) and (courses := self._accounts.result.data.courses):
+            leader, follower = self._labels[:: 1 if self.lag > 0 else -1]
+            lines.append(f"{leader} leads {follower} by {courses.lasting(abs(self.lag))}.")
         if self._stored_pattern != self.pattern:
             lines.append(
                 f"Its row says {self._stored_pattern}, since it was made without this sample sheet, or these tests."
@@ -228,6 +240,8 @@ class Explanation:
     def plot(self, colour_by: str | None = None) -> "Figure":
         """Draw the samples by context, with each context's line and the marginals.
 
+        With times, it also draws both genes against those.
+
         Parameters
         ----------
         colour_by : str, optional
@@ -245,6 +259,8 @@ class Explanation:
         >>> why = net.explain(net.edges["source"][0], net.edges["target"][0])
         >>> why.plot().savefig("scatter.png")
         """
+        from localgrn.view.course_figure import InTime
+        from localgrn.view.edge_table import axis_label
         from localgrn.view.pair_figure import pair_figure
 
         column = self._colour_by if colour_by is None else find_title(self._sheet, colour_by, "colour_by")
@@ -252,8 +268,13 @@ class Explanation:
         title = f"{' and '.join(self._labels)}: {self.pattern}"
         if self.pattern in ("between", "unclear") and not self._accounts.result.method.compares:
             title += f"\n{self.context}"
-        values = self.values.set_axis(self._labels, axis=1)
-        return pair_figure(values, self.membership, self.contexts, self.conditions, cells, title)
+        data, ends = self._accounts.result.data, (self._account.source, self._account.target)
+        values, in_time = self.tested.set_axis([axis_label(data, end) for end in ends], axis=1), None
+        if data.courses is not None and data.courses.time_title is not None:
+            is_period = self.pattern == "local" and self.contexts["rule"][0].startswith(("after ", "up to "))
+            holds = self._account.contexts.members == 0 if is_period else None
+            in_time = InTime(data.values[self._genes], self._labels, data.courses, data.positions, holds)
+        return pair_figure(values, self.membership, self.contexts, self.conditions, cells, title, in_time)
 
     def save(self, folder: PathLike, *, figure_format: str = "png", force: bool = False) -> None:
         """Write contexts.tsv, membership.tsv, conditions.tsv and the scatter.
@@ -312,5 +333,7 @@ def _account_of(accounts: Accounts, row: int | None, first: int, second: int) ->
     if row is not None:
         return accounts.of_rows(np.array([row]))[0]
     # Each gene has its own tree, and so its own rules.
-    both = accounts.of_pairs(np.array([first, second]), np.array([second, first]))
+    both = accounts.of_pairs(
+        *accounts.tested.at_likeliest_lag(np.array([first, second]), np.array([second, first]))
+    )
     return both[both[1].q_value < both[0].q_value * 0.99]

@@ -77,7 +77,8 @@ class Equations:
         self.n_inputs = len(self._inputs)
         timed = own[:, self._points[:, self.timed]]
         self._screened = [
-            hinge_terms(unit_rows(np.float32(weights) @ timed)) for weights in (TIMINGS[MIDWAY], (0, 0.5, 0.5))
+            hinge_terms(unit_rows(np.array(weights, np.float32) @ timed))
+            for weights in (TIMINGS[MIDWAY], (0, 0.5, 0.5))
         ]
 
     def _changes(self, targets: Ints) -> Floats:
@@ -95,7 +96,9 @@ class Equations:
         sizes = np.bincount(series[self.timed])
         longest = np.argsort(-sizes, kind="stable")[:_MOST_INPUTS]
         lasting = (series == longest[sizes[longest] >= _FEWEST_STEPS_OF_INPUT, None]) & self.timed
-        changes = self._changes(np.arange(0, len(self._levels), math.ceil(len(self._levels) / _SURVEYED_GENES)))
+        changes = self._changes(
+            np.arange(0, len(self._levels), math.ceil(len(self._levels) / _SURVEYED_GENES))
+        )
 
         def fit(end: float) -> float:
             pushes = unit_rows(((lasting & (times <= end)) * self._pull[_USUAL_LIFETIME])[:, self.timed])
@@ -109,7 +112,9 @@ class Equations:
     def promise(self, targets: Ints) -> Floats:
         """Targets x sources: how much of a change the source's earlier levels may explain, over the target's mean."""
         changes, is_self = self._changes(targets), targets[:, None] == self.sources
-        credit = sum(select_hinges(changes, terms, is_self, _SCREENING_STEPS).offered for terms in self._screened)
+        credit = sum(
+            select_hinges(changes, terms, is_self, _SCREENING_STEPS).offered for terms in self._screened
+        )
         credit = np.asarray(credit * ~is_self)
         return np.asarray(credit / np.maximum(credit.mean(axis=1, keepdims=True), 1e-30))
 
@@ -121,7 +126,13 @@ class Equations:
         if with_steady and not self.timed.all():
             spreads = [_spread(change[:, part], weights[:, part]) for part in (self.timed, ~self.timed)]
             weights[:, ~self.timed] *= _STEADY_WEIGHT * np.minimum(spreads[0] / spreads[1], 1)
-        own = [pull, np.broadcast_to(~self.timed, pull.shape), levels[:, 1] * pull, levels[:, 2] * pull, change]
+        own = [
+            pull,
+            np.broadcast_to(~self.timed, pull.shape),
+            levels[:, 1] * pull,
+            levels[:, 2] * pull,
+            change,
+        ]
         return Terms(
             _padded(np.stack(own, axis=1)),
             _padded(self._inputs * self._pull[:, None]),

@@ -1,4 +1,4 @@
-"""What the q-values of a time course rest on: a target's innovations, against the source's own or its earlier levels."""
+"""What a time course's q-values rest on: a target's innovations, against the source's or its earlier levels."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,12 +7,13 @@ import numpy as np
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Shape
-from localgrn.kernels.ranks import normal_scores, rank
 from localgrn.methods.base import Block, Cost, Method, Tile, fewest_shared
 from localgrn.methods.ensemble.evidence import Evidence, linear_evidence
 from localgrn.methods.ensemble.perturbations import Perturbations
 from localgrn.methods.ensemble.whitening import unit_rows
 from localgrn.prepare.innovations import FEWEST_STEADY, Innovations
+
+_FARTHEST, _LEAST_ADDED = 4, 0.05
 
 
 def _where_they_show(perturbations: Perturbations, innovations: Innovations) -> Perturbations | None:
@@ -34,8 +35,9 @@ class LaggedEvidence(Method):
         super().__init__(data)
         self.perturbations = perturbations and _where_they_show(perturbations, innovations)
         self._at_once, self._mixtures = Evidence(data, self.perturbations), mixtures
-        earlier = (normal_scores(rank(levels[self.sources])) for levels in innovations.exchangeable_earlier)
-        self._by_lag = [self._at_once.lines.source[self.sources], *map(unit_rows, earlier)]
+        self._earlier = [
+            unit_rows(np.clip(levels, -_FARTHEST, _FARTHEST)) for levels in innovations.exchangeable_earlier
+        ]
         self._seen = None if self.complete else (~np.isnan(data.values)).astype(np.float32)
 
     @classmethod
@@ -43,9 +45,23 @@ class LaggedEvidence(Method):
         return Evidence.cost(shape, options)
 
     def lines(self, block: Block) -> Floats:
-        """Lags x targets x sources. NaN where few samples are shared."""
-        targets, places = block.of_targets(self._at_once.lines.target), np.searchsorted(self.sources, block.sources)
-        r = np.array([targets @ sources[places].T for sources in self._by_lag])
+        """Timings x targets x sources: at once, at each lag, and midway. NaN where few samples are shared.
+
+        An earlier level counts for what it adds to the target's own, as in Granger's test.
+        """
+        targets = block.of_targets(self._at_once.lines.target)
+        fits = [targets @ self._at_once.lines.source[block.sources].T]
+        for levels in self._earlier:
+            sources = levels[block.sources].T
+            if block.orders is not None:  # A shuffled target has no past.
+                fits.append(targets @ sources)
+                continue
+            own = self._earlier[0][block.targets]
+            left = unit_rows(targets - own * np.einsum("ts,ts->t", own, targets)[:, None])
+            fits.append(left @ sources / np.sqrt(np.maximum(1 - (own @ sources) ** 2, _LEAST_ADDED)))
+        if self._earlier:
+            fits.append(0.6 * fits[0] + 0.8 * fits[1])  # Two uncorrelated parts, so chance is the same.
+        r = np.array(fits)
         if self._seen is not None:
             shared = self._seen[block.targets] @ self._seen[block.sources].T
             r[:, shared < fewest_shared(self.n_samples)] = np.nan

@@ -101,14 +101,18 @@ class TimedEnsemble(Method):
         replicates = courses.by_point.centred(levels)[:, ~courses.steady]
         freedom = replicates.shape[1] - len(np.unique(courses.points[~courses.steady]))
         others = _gain_at_once(replicates, freedom, targets, self.sources)
-        if not perturbed:  # Knockouts show a direction, and the regression makes as much of them as the ensemble.
+        if (
+            not perturbed
+        ):  # Knockouts show a direction, and the regression makes as much of them as the ensemble.
             others += _gain_at_once(levels[:, courses.steady], courses.steady.sum(), targets, self.sources)
         share = (gains.sum() - gains[AT_ONCE] + 0.05) / (gains.sum() + others + 0.1)
         return float(np.clip((share - 0.3) / 0.4, 0, 1))
 
     def _note(self) -> str:
         if not self._equations:
-            return f"With fewer than {FEWEST_STEPS} steps no lag can be told, so edges rest on same-time levels."
+            return (
+                f"With fewer than {FEWEST_STEPS} steps no lag can be told, so edges rest on same-time levels."
+            )
         if self.weight == 0:
             return (
                 "Earlier levels explain little that same-time levels do not, as when the steps are long. So the order "
@@ -140,8 +144,9 @@ class TimedEnsemble(Method):
             tested = np.where(np.isnan(rows.evidence), np.nan, np.fmax(pick(evidence, rows.listed), mixtures))
             np.put_along_axis(evidence, rows.listed, tested, axis=1)
             rows = replace(rows, evidence=tested.astype(np.float32))
-        # Evidence of 0 is what chance gives to one pair in fifty.
-        promise = np.maximum(np.nan_to_num(evidence), 0) + sum(each.promise(targets) for each in self._equations)
+        promise = np.maximum(np.nan_to_num(evidence), 0) + sum(
+            each.promise(targets) for each in self._equations
+        )
         promise = np.where(np.isnan(evidence), -1, promise * weights)
         count = self._n_candidates() if self.same_time is not None else self.n_listed(_CANDIDATES)
         listed = largest(promise, count)
@@ -150,7 +155,7 @@ class TimedEnsemble(Method):
             pick(promise, listed).astype(np.float32),
             pick(weights, listed),
             pick(evidence, listed),
-            pick(lines[1:].max(axis=0, initial=-np.inf) > lines[0], listed),
+            pick(lines[1:-1].max(axis=0, initial=-np.inf) > lines[0], listed),
             None if responses is None else pick(responses, listed).astype(np.float32),
         )
         for places in (listed,) * bool(self._equations) + (() if rows is None else (rows.listed,)):
@@ -176,6 +181,8 @@ class TimedEnsemble(Method):
             ]
             perturbations = self.evidence.perturbations
             clear = np.inf if perturbations is None else perturbations.clear_response
-            lagged = lagged_pairs(table.own, fits, self.sources, self.weight, clear, self._values, self._names)
+            lagged = lagged_pairs(
+                table.own, fits, self.sources, self.weight, clear, self._values, self._names
+            )
         pairs = joined(at_once, lagged, self.weight)
         yield replace(pairs, lag=pairs.lag * self._step if self._step and pairs.lag is not None else None)

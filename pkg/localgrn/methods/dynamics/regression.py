@@ -65,7 +65,9 @@ class Regression:
         terms = self._equations.terms(self._targets[rows], lifetimes[rows], candidates, self._with_steady)
         kinds = np.log(np.outer(self._shapes, self._timings)).ravel()
         first = np.concatenate([np.full(N_OWN, RULED_OUT), np.log(self._inputs).repeat(n_inputs // 2)])
-        priors = np.hstack([np.tile(first, (len(odds), 1)), (odds[:, :, None] + kinds).reshape(len(odds), -1)])
+        priors = np.hstack(
+            [np.tile(first, (len(odds), 1)), (odds[:, :, None] + kinds).reshape(len(odds), -1)]
+        )
         variances = np.repeat(
             [_LEVEL_VARIANCE, _OWN_VARIANCE, _INPUT_VARIANCE, _SLOPE_VARIANCE],
             [2, 2, n_inputs, odds.shape[1] * len(kinds)],

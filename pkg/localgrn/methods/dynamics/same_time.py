@@ -30,7 +30,10 @@ class SameTime(Ensemble):
             replace(data, values=means + spreads * standardise(detrended), noiseless=None), options, seed
         )
         fresh = innovations.exchangeable
-        self._other_screens = _screen_of(data), _screen_of(replace(fresh, values=means + spreads * fresh.values))
+        self._other_screens = (
+            _screen_of(data),
+            _screen_of(replace(fresh, values=means + spreads * fresh.values)),
+        )
 
     def screened(self, targets: Ints) -> Screened:
         own, whole, fresh = (screen(targets) for screen in (self.screen, *self._other_screens))

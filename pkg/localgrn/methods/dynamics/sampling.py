@@ -59,7 +59,9 @@ class Posterior(NamedTuple):
     """For each target: the log posterior of the last model."""
 
 
-def sample_models(terms: Terms, log_priors: Floats, ridges: Floats, sizes: Floats, draws: Floats) -> Posterior:
+def sample_models(
+    terms: Terms, log_priors: Floats, ridges: Floats, sizes: Floats, draws: Floats
+) -> Posterior:
     """`log_priors` are targets x terms, and `ridges` the noise's variance over that of each term's slope.
 
     `sizes` count each target's equations. After a greedy sweep, there is one for each row of uniform `draws`.
@@ -67,7 +69,7 @@ def sample_models(terms: Terms, log_priors: Floats, ridges: Floats, sizes: Float
     (n_targets, count), n_own = log_priors.shape, terms.own.shape[1] - 1
     width, all_priors = padded(count), np.full((n_targets, padded(count)), RULED_OUT, np.float32)
     all_priors[:, :count] = log_priors / math.log(2)
-    found = Posterior(*np.zeros((3, n_targets, width), np.float32), np.zeros(n_targets))
+    tallies, fits = np.zeros((3, n_targets, width), np.float32), np.zeros(n_targets)
     _sample(
         terms,
         all_priors,
@@ -78,9 +80,9 @@ def sample_models(terms: Terms, log_priors: Floats, ridges: Floats, sizes: Float
         aligned_zeros((2, n_own + SLOTS, width), np.float32),
         aligned_zeros((_N_SCRATCH, width), np.float32),
         np.zeros((2, SLOTS), np.int64),
-        found,
+        Posterior._make([*tallies, fits]),
     )
-    return Posterior(*(table[:, :count] / max(len(draws), 1) for table in found[:-1]), found.fits)
+    return Posterior._make([*tallies[..., :count] / max(len(draws), 1), fits])
 
 
 @inlined
@@ -142,7 +144,10 @@ def _weigh(priors: Floats, ridges: Floats, size: float, left: float, empty: int,
     """Each term's chance of filling a slot, when so many are `empty`. Returns the binary log of the slot's odds."""
     most = full(priors, 0.0)
     for at in range(0, len(priors), LANES):
-        length, product = larger(load(work[_LEFT_LENGTH], at), load(ridges, at)), load(work[_LEFT_PRODUCT], at)
+        length, product = (
+            larger(load(work[_LEFT_LENGTH], at), load(ridges, at)),
+            load(work[_LEFT_PRODUCT], at),
+        )
         kept = larger(1.0 - product * product / (length * left), _LEAST_LEFT)
         odds = load(priors, at) + load(work[_LOG_ODDS], at) - 0.5 * log2(length / load(ridges, at))
         odds -= log2(kept) * (size / 2) + math.log2(empty)
@@ -212,7 +217,9 @@ def _sample(
         size, whole = sizes[target], max(_dot(table[-1], table[-1]), 1e-9)
         _products(table, len(table) - 1, work[_PRODUCT])
         for term in range(work.shape[1]):
-            work[_LENGTH, term] = ridges[term] + (_dot(table[term], table[term]) if term < len(table) - 1 else 0)
+            work[_LENGTH, term] = ridges[term] + (
+                _dot(table[term], table[term]) if term < len(table) - 1 else 0
+            )
         unexplained = whole
         for term in range(n_own):
             _products(table, term, products[term])
@@ -238,13 +245,23 @@ def _sample(
                         if cached[place] != term:
                             _products(table, term, products[n_own + place])
                             cached[place] = term
-                        fit += priors[target, term] - math.log2(max(work[_LEFT_LENGTH, term] / ridges[term], 1)) / 2
+                        fit += (
+                            priors[target, term]
+                            - math.log2(max(work[_LEFT_LENGTH, term] / ridges[term], 1)) / 2
+                        )
                         left -= _admit(
-                            term, products[n_own + place], axes, count, work[_LEFT_LENGTH], work[_LEFT_PRODUCT]
+                            term,
+                            products[n_own + place],
+                            axes,
+                            count,
+                            work[_LEFT_LENGTH],
+                            work[_LEFT_PRODUCT],
                         )
                         work[_LOG_ODDS, term], count = RULED_OUT, count + 1
                     left = max(left, _LEAST_LEFT * whole)
-                    fit += _weigh(priors[target], ridges, size, left, empty, work) - size / 2 * math.log2(left)
+                    fit += _weigh(priors[target], ridges, size, left, empty, work) - size / 2 * math.log2(
+                        left
+                    )
                 if sweep:
                     _tally(work, found, target)
                     model[slot] = _drawn(work[_CHANCE], draws[sweep - 1, slot])

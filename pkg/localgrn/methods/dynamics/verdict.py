@@ -87,10 +87,14 @@ def lagged_pairs(
     # Where the ensemble ran, same-time edges are its to judge.
     says = np.where(STEPS_BACK == 0, _AT_ONCE_SAY * (weight == 1), 1).astype(np.float32)
     each = [spread(np.minimum(fit.inclusion @ says, 1)) for fit in fits]
-    inclusion, gains = (np.mean([getattr(fit, name) for fit in fits], axis=0) for name in ("inclusion", "gains"))
+    inclusion, gains = (
+        np.mean([getattr(fit, name) for fit in fits], axis=0) for name in ("inclusion", "gains")
+    )
     likely, gain = np.max(each, axis=0), np.log1p(spread(gains @ says))
     earlier = spread(inclusion[..., MIDWAY + 1 :].sum(axis=2))
-    score = np.mean(each, axis=0) * (1 + gain) * np.sqrt((likely + 1e-6) / (likely + of_reverse(likely) + 1e-6))
+    # Without its trend a course may say little, so only what is sure there adds to the score.
+    score = (each[0] + sum(other**3 for other in each[1:])) * (1 + gain)
+    score *= np.sqrt((likely + 1e-6) / (likely + of_reverse(likely) + 1e-6))
 
     clipped = np.clip(likely, 1e-4, 0.98)
     constant, by_odds, by_gain = CALIBRATION
@@ -104,7 +108,7 @@ def lagged_pairs(
         score, probability = score * stands, probability * stands
     direct = stands & (probability >= max(least_probability(probability[stands]), 0.25))
 
-    by_lag = [spread(inclusion[..., STEPS_BACK == back].sum(axis=2)) for back in range(STEPS_BACK.max() + 1)]
+    by_lag = [spread(inclusion[..., back == STEPS_BACK].sum(axis=2)) for back in range(STEPS_BACK.max() + 1)]
     by_lag[0] *= says[AT_ONCE] > 0
     lag = np.where(likely > 0.01, np.argmax(by_lag, axis=0), 1)
     leads = (lag > 0) & ((likely > of_reverse(likely) + 0.5) | (earlier > _PLAIN))
@@ -121,6 +125,7 @@ def lagged_pairs(
         known_direction=(shown | leads | ~np.isin(targets, sources))[scored],
         alternatives=_alternatives(genes, likely, direct, values, names)[scored],
         lag=lag[scored].astype(np.float64),
+        extra={"stability": likely[scored].astype(np.float64)},
     )
 
 
@@ -129,7 +134,7 @@ def joined(at_once: Pairs | None, lagged: Pairs | None, weight: float) -> Pairs:
     if at_once is None:
         assert lagged is not None
         return lagged
-    at_once = replace(at_once, score=(1 - weight) * at_once.score, lag=np.zeros(len(at_once)), extra={})
+    at_once = replace(at_once, score=(1 - weight) * at_once.score, lag=np.zeros(len(at_once)))
     if lagged is None:
         return at_once
     assert at_once.direct is not None and lagged.direct is not None

@@ -162,7 +162,7 @@ class Ensemble(Method):
         verdict = judge(listed, predictors, bent, flips, ahead, hidden, self.names)
         stable = listed.spread(stability(competition.genes, normal, len(self.sources), map_tasks))
         known = shown | ~np.isin(np.arange(self.n_genes), self.sources)[:, None] | self.two_views
-        if hidden > _WORTH_SAYING:
+        if hidden > _WORTH_SAYING and self.screen.shows_hidden_causes():
             self.notes.append(
                 "The genes still move together once their best regulators are accounted for, so causes that were not "
                 "measured are at work, such as growth, cell type or protein activity. The probabilities allow for that."

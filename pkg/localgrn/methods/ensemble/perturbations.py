@@ -96,7 +96,9 @@ class Perturbations:
     def among(self, samples: Ints, data: Dataset) -> "Perturbations | None":
         """For `data` that have only these samples. None if no gene was perturbed there."""
         own = self.own_samples()[:, samples]
-        named = {gene: np.flatnonzero(own[gene]).tolist() for gene in np.flatnonzero(own.any(axis=1)).tolist()}
+        named = {
+            gene: np.flatnonzero(own[gene]).tolist() for gene in np.flatnonzero(own.any(axis=1)).tolist()
+        }
         return Perturbations(data, self.title, named) if named else None
 
     @cached_property

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Views
+from localgrn.kernels.keyed_random import mix, permutations
 from localgrn.kernels.standard import standardise
 from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.hinges import Selected, hinge_terms, select_hinges
-from localgrn.methods.ensemble.rows import chunks
+from localgrn.methods.ensemble.rows import chunks, pick
 from localgrn.methods.ensemble.whitening import ridge_weights, unit_rows, whitened
 
 STEPS = 5
@@ -18,6 +19,7 @@ WEIGHTS = {"offered": 2, "picked": 1, "whitened_hinge": 2.5, "ridge": 1.5, "tail
 """Each credit's weight in the geometric mean."""
 _SURVEYED_TARGETS, _FEWEST_SURVEYED = 200, 30
 _WIDEST_SAMPLE = 3
+_SHUFFLES, _BEYOND_SELECTION = 3, 20
 _HALF_HIDDEN = 0.0015
 """The residuals' background at which hidden causes get half the say. Simulations with every regulator measured stay
 below a quarter of it, and bacterial compendia reach twice it or more."""
@@ -113,22 +115,37 @@ class Screen:
         votes = np.exp(3 * (logs["offered"] + logs["tails"]))
         return Screened(merit * self._abundance * ~is_self, votes, logs["tails"], r_squared, flips, likeness)
 
-    def _select(self, targets: Ints) -> Selected:
-        return select_hinges(
-            self.plain.target[targets], self._hinges, targets[:, None] == self.sources, STEPS
-        )
+    def _select(self, targets: Ints, keys: Array | None = None) -> Selected:
+        """With `keys`, each target is shuffled by its own."""
+        rows = self.plain.target[targets]
+        if keys is not None:
+            rows = pick(rows, permutations(keys[targets], np.zeros(rows.shape[1], np.int64)))
+        return select_hinges(rows, self._hinges, targets[:, None] == self.sources, STEPS)
+
+    def _background_left(self, margin: float, keys: Array | None = None) -> float:
+        """That of some targets, once each one's best sources are taken out."""
+        targets = np.arange(0, len(self.plain.target), math.ceil(len(self.plain.target) / _SURVEYED_TARGETS))
+        residuals = [
+            self._select(targets[rows], keys).residuals for rows in chunks(len(targets), len(self.sources))
+        ]
+        return regulators.background(unit_rows(np.concatenate(residuals)), margin + 8 / len(targets))
 
     def hidden_share(self) -> float:
         """From 0 to 1, as the targets still move together once each one's best sources are taken out.
 
         What moves them then is not among the sources: growth rate, batches, or the activity of proteins.
         """
-        n_genes = len(self.plain.target)
-        if n_genes < _FEWEST_SURVEYED:
+        if len(self.plain.target) < _FEWEST_SURVEYED:
             return 0.0
-        targets = np.arange(0, n_genes, math.ceil(n_genes / _SURVEYED_TARGETS))
-        parts = (targets[rows] for rows in chunks(len(targets), len(self.sources)))
-        residuals = np.concatenate([self._select(part).residuals for part in parts])
         # The margin covers what the selection adds by itself, and the median's own noise.
-        excess = regulators.background(unit_rows(residuals), margin=1.1 + 8 / len(targets))
+        excess = self._background_left(margin=1.1)
         return excess**4 / (excess**4 + _HALF_HIDDEN**4)
+
+    def shows_hidden_causes(self) -> bool:
+        """With few samples or sources, taking out the best sources makes even independent genes alike."""
+        real, n_samples = self._background_left(margin=0), self.plain.target.shape[1]
+        if real * n_samples > _BEYOND_SELECTION:
+            return True
+        genes = np.arange(len(self.plain.target), dtype=np.uint64) << np.uint64(8)
+        shuffled = [self._background_left(0, mix(genes, each)) for each in range(_SHUFFLES)]
+        return bool(real > 1.15 * max(shuffled) + 2 * np.ptp(shuffled))

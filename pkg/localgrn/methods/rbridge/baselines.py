@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from localgrn.core.arrays import Ints
+from localgrn.core.arrays import Bools, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import InputError, some
 from localgrn.core.method import MethodOptions
@@ -129,7 +129,7 @@ class G1dbn(RBaseline):
 
     def _more_arguments(self, data: Dataset) -> dict[str, Any]:
         earlier, later = time_steps(data)
-        if data.sheet is None or "time" not in data.sheet:
+        if not _has_times(data) and (data.sheet is None or "time" not in data.sheet):
             self.notes.append(
                 "G1DBN is for time series, and there is no sample sheet with a column `time`: "
                 "the order of the samples was taken as time."
@@ -137,8 +137,33 @@ class G1dbn(RBaseline):
         return {"earlier": earlier + 1.0, "later": later + 1.0}
 
 
+def _has_times(data: Dataset) -> bool:
+    return data.courses is not None and data.courses.time_title is not None
+
+
 def time_steps(data: Dataset) -> tuple[Ints, Ints]:
     """Pair each sample with the next one of its series, as columns of the dataset's values."""
+    later: Ints
+    if (courses := data.courses) is not None and _has_times(data):
+        later, repeated = np.flatnonzero(courses.follows), courses.by_point.sizes[courses.points] > 1
+        earlier, repeated = courses.firsts[courses.before[later]], repeated & ~courses.steady
+    else:
+        earlier, later, repeated = _steps_in_sheet(data)
+    if repeated.any():
+        raise InputError(
+            f"Samples of one series share a time: {some(data.samples[i] for i in np.flatnonzero(repeated))}. Tell the "
+            "series apart in the sheet's column `series`, or average them with `replicates=`."
+        )
+    if len(later) < FEWEST_TIME_STEPS:
+        raise InputError(
+            f"G1DBN needs at least {FEWEST_TIME_STEPS} steps from one time to the next, and the series hold "
+            f"{len(later)}. Check the sheet's columns `time` and `series`."
+        )
+    return earlier, later
+
+
+def _steps_in_sheet(data: Dataset) -> tuple[Ints, Ints, Bools]:
+    """G1DBN needs an order even where the data show none. Also gives the samples that share a time."""
     course = pd.DataFrame({"series": 0, "time": data.positions})
     for column in course.columns.intersection([] if data.sheet is None else data.sheet.columns):
         assert data.sheet is not None
@@ -149,17 +174,7 @@ def time_steps(data: Dataset) -> tuple[Ints, Ints]:
                 f"The sample sheet's column {column} needs a {'number' if column == 'time' else 'value'} for "
                 f"every sample. Give one for {some(data.samples[i] for i in bad)}."
             )
-    if len(repeated := np.flatnonzero(course.duplicated(keep=False))):
-        raise InputError(
-            f"Samples of one series share a time: {some(data.samples[i] for i in repeated)}. Tell the series "
-            "apart in the sheet's column `series`, or average them with `replicates=`."
-        )
-    course = course.sort_values(["series", "time"])
+    repeated, course = course.duplicated(keep=False).to_numpy(), course.sort_values(["series", "time"])
     order, series = course.index.to_numpy(), course["series"].to_numpy()
     follows = series[1:] == series[:-1]
-    if follows.sum() < FEWEST_TIME_STEPS:
-        raise InputError(
-            f"G1DBN needs at least {FEWEST_TIME_STEPS} steps from one time to the next, and the series hold "
-            f"{follows.sum()}. Check the sheet's columns `time` and `series`."
-        )
-    return order[:-1][follows], order[1:][follows]
+    return order[:-1][follows], order[1:][follows], repeated

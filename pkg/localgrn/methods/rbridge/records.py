@@ -122,6 +122,7 @@ R_BASELINES = (
         "G1DBN",
         G1dbnOptions,
         "G1DBN's p-values are below {alpha1:g} at step 1 and below {alpha2:g} at step 2.",
+        takes_steps=True,
         directed=True,
         slow=True,
     ),

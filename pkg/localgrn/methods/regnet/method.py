@@ -108,7 +108,8 @@ class Regnet(Method):
         tests: LeafTests = scores.details
         if dropped := int((tests.tree_error >= self.theta).sum()):
             self.notes.append(
-                f"{dropped:,} of {len(tests.tree_error):,} trees had an error of {self.theta:g}% or more, and gave no edge."
+                f"{dropped:,} of {len(tests.tree_error):,} trees had an error of {self.theta:g}% or more, "
+                "and gave no edge."
             )
         pairs = stronger_direction(scores, self)
         adjusted = benjamini_yekutieli(pairs.score, tests.neg_log10_p, int(tests.n_tests.sum()))

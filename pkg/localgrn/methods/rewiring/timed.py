@@ -9,8 +9,8 @@ from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.pairs import Pairs
 from localgrn.kernels.correlation import correlate
-from localgrn.methods.across_lags import source_first
 from localgrn.methods.base import Block, MapTasks, Scores, Tile
+from localgrn.methods.leading import source_first
 from localgrn.methods.rewiring.changes import changes
 from localgrn.methods.rewiring.method import Rewiring
 from localgrn.prepare.innovations import FEWEST_STEADY, Innovations
@@ -38,9 +38,15 @@ class TimedRewiring(Rewiring):
 
     def _difference(self, sources: Ints, targets: Ints) -> Floats:
         """How much the groups' correlations differ, by Cochran's Q."""
-        groups = (self._rows[:, : self.n_samples][:, self.groups.codes == code] for code in range(len(self.groups.names)))
+        groups = (
+            self._rows[:, : self.n_samples][:, self.groups.codes == code]
+            for code in range(len(self.groups.names))
+        )
         fits = [correlate(rows, sources, targets) for rows in groups]
-        z, weights = np.arctanh([0.999 * fit.r for fit in fits]), np.maximum([fit.shared - 3.0 for fit in fits], 1e-9)
+        z, weights = (
+            np.arctanh([0.999 * fit.r for fit in fits]),
+            np.maximum([fit.shared - 3.0 for fit in fits], 1e-9),
+        )
         return np.asarray((weights * (z - np.average(z, axis=0, weights=weights)) ** 2).sum(axis=0))
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:

@@ -51,8 +51,8 @@ function drawScatter(edge) {
     add(scatter, "path", { class: "fit", stroke: column ? "#39424c" : colour, d });
   }
   byId("claim").textContent = edge.claim;
-  byId("across").textContent = x.name;
-  byId("up").textContent = y.name;
+  byId("across").textContent = x.axis ?? x.name;
+  byId("up").textContent = y.axis ?? y.name;
   byId("pair").textContent = x.name + detail.dataset.between + y.name;
 }
 
