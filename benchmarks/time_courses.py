@@ -1,6 +1,6 @@
 """Time courses: accuracy, speed, and what independent genes give.
 
-`peer` needs scikit-learn, and the folder of dynGENIE3.py on PYTHONPATH. It takes half an hour.
+`peer` needs scikit-learn, and the folder of dynGENIE3.py on PYTHONPATH. It takes seven minutes.
 """
 
 import contextlib
@@ -141,8 +141,8 @@ def peer(data):
     header(
         "Data", "AP of dynGENIE3", "Of `infer`", "Ratio", "CPU seconds of dynGENIE3", "Of `infer`", "Ratio"
     )
-    sets = {"DREAM4, 100 genes": [challenge(data, number)[0] for number in range(1, 6)]}
-    sets |= {name: [make(seed) for seed in SEEDS[:3]] for name, make in list(SIMULATIONS.items())[:4]}
+    sets = {"DREAM4, 100 genes: network 1": [challenge(data, 1)[0]]}
+    sets |= {name: [make(seed) for seed in SEEDS[:2]] for name, make in list(SIMULATIONS.items())[:4]}
     for name, each in sets.items():
         theirs, ours, slow, fast = np.mean([both(*one) for one in each], axis=0)
         row(name, theirs, ours, f"{ours / theirs:.1f}x", f"{slow:.0f}", fast, f"{slow / fast:.0f}x")

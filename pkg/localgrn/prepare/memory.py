@@ -131,7 +131,7 @@ class Recall:
             common = np.flatnonzero(shares > _RAREST)
             memories, shares = [memories[each] for each in common], shares[common]
             likelihoods = self._likelihoods(table, basis, memories)
-        return np.take(np.array(memories, float), np.argmax(likelihoods + np.log(shares), axis=1), axis=0)
+        return np.array([memories[best] for best in np.argmax(likelihoods + np.log(shares), axis=1)], float)
 
 
 def common_shares(log_likelihoods: Floats) -> Floats:

@@ -53,9 +53,6 @@ class LaggedEvidence(Method):
         fits = [targets @ self._at_once.lines.source[block.sources].T]
         for levels in self._earlier:
             sources = levels[block.sources].T
-            if block.orders is not None:  # A shuffled target has no past.
-                fits.append(targets @ sources)
-                continue
             own = self._earlier[0][block.targets]
             left = unit_rows(targets - own * np.einsum("ts,ts->t", own, targets)[:, None])
             fits.append(left @ sources / np.sqrt(np.maximum(1 - (own @ sources) ** 2, _LEAST_ADDED)))
