@@ -31,7 +31,14 @@ def dream4(data, methods=("regnet-paper", "regnet", "dbomm", "infer", "genenet",
     for method in methods:
         folder = Path("build/dream4", method)
         if not (folder / "accuracy.png").exists():
-            run_dream4(data / "dream4", output=folder, methods=[method], force=True, progress=False)
+            run_dream4(
+                data / "dream4",
+                output=folder,
+                methods=[method],
+                kinds=["multifactorial", "knockouts", "knockdowns"],
+                force=True,
+                progress=False,
+            )
         runs[method] = pd.read_csv(folder / "runs.tsv", sep="\t").set_index(["kind", "network"])
     kinds = list(runs["regnet"].index.unique("kind"))
     strict = pd.Series(

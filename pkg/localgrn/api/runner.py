@@ -49,7 +49,12 @@ _RECORDED = [
 
 
 def run_method(
-    record: MethodRecord, x: Any, own: MethodOptions, options: RunOptions, reading: ReadingOptions
+    record: MethodRecord,
+    x: Any,
+    own: MethodOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    prior: Any = None,
 ) -> Network:
     record = record.configured(own)
     options, scorer = options.with_defaults(record.defaults), implementation_of(record)
@@ -63,6 +68,12 @@ def run_method(
     def plan_for(shape: Shape) -> Plan:
         return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
 
+    with_prior = None
+    if prior is not None:
+        from localgrn.api.priors import PriorRun
+
+        with_prior = PriorRun(prior, x, options, reading)
+        x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
     with serial_blas():
         data = prepare(
             x, options, reading, keep_order=record.input_order, noiseless=record.noiseless, admit=plan_for
@@ -74,6 +85,7 @@ def run_method(
         name: None if value == math.inf else value for name, value in own.values().items()
     }  # For JSON.
     parameters |= {name: getattr(options, name) for name in _RECORDED}
+    parameters |= {"prior": with_prior.checksum} if with_prior else {}
     checkpoint = _checkpoint(
         options.checkpoint, [record.name, parameters, repr(cut), versions], data, progress
     )
@@ -86,7 +98,11 @@ def run_method(
             )
         scored = data if record.compares else as_scored(data)
         build = scorer if data.courses is None else partial(scorer_in_time, record)
-        method = build(scored, own, options.seed)
+        scored, method = (
+            with_prior.method_for(scored, own, options.seed)
+            if with_prior
+            else (scored, build(scored, own, options.seed))
+        )
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )
@@ -99,9 +115,10 @@ def run_method(
             notes=tuple(method.notes),
             **found._asdict(),
         )
+        result = method.finished(result)
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None and data.courses is None:
+        if (contexts := result.contexts) is not None and data.courses is None and not with_prior:
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)

@@ -693,6 +693,7 @@ def infer(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    prior: Any = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -777,6 +778,10 @@ def infer(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    prior : DataFrame or path, optional
+        Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They
+        are ranked by how well these data support them, and lead to new targets. How far to trust them is
+        learnt.
 
     Returns
     -------

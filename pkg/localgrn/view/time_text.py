@@ -27,4 +27,4 @@ def sentences_on_time(result: Result) -> list[str]:
         "" if result.pairs.lag is None else ", at the same time and against the other gene's earlier levels"
     )
     sentences.append(f"Edges were tested on {courses.tested}{lags}.")
-    return sentences + [_OF_INFER] * bool(method.origin)
+    return sentences + [_OF_INFER] * bool(method.origin and result.prior is None)
