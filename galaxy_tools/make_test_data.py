@@ -77,6 +77,13 @@ def write_challenge_layout(x: pd.DataFrame, truth: pd.DataFrame) -> None:
     gold.to_csv(FOLDER / "challenge_truth.tsv", sep="\t", index=False, header=False)
 
 
+def write_time_course() -> None:
+    made = lg.simulate(12, 96, time_points=12)
+    made.expression.round(2).T.to_csv(FOLDER / "course_expression.tsv", sep="\t", index_label="gene")
+    sheet = made.samples[["time", "series"]].set_axis(["minutes", "flask"], axis=1)
+    sheet.to_csv(FOLDER / "course_samples.tsv", sep="\t")
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     x, sheet, truth = study()
@@ -92,6 +99,7 @@ def main() -> None:
     truth.to_csv(FOLDER / "truth.tsv", sep="\t", index=False)
     (FOLDER / "regulators.txt").write_text("".join(f"{name}\n" for name in MODULES))
     write_counts(x)
+    write_time_course()
     write_biology(list(x.columns), truth)
     write_challenge_layout(x, truth)
     with tempfile.TemporaryDirectory() as scratch:

@@ -67,6 +67,7 @@ file and its gold standard. For network 1::
     insilico_size100_1_multifactorial.tsv  DREAM4_GoldStandard_InSilico_Size100_multifactorial_1.tsv
     insilico_size100_1_knockouts.tsv       DREAM4_GoldStandard_InSilico_Size100_1.tsv
     insilico_size100_1_knockdowns.tsv      DREAM4_GoldStandard_InSilico_Size100_1.tsv
+    insilico_size100_1_timeseries.tsv      DREAM4_GoldStandard_InSilico_Size100_1.tsv
 
 To compare methods on other data, use *Evaluate networks*.
 

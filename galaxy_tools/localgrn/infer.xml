@@ -53,6 +53,31 @@ localgrn infer --output result @INFER_ARGUMENTS@
                 </assert_contents>
             </output>
         </test>
+        <test expect_num_outputs="4">
+            <conditional name="source">
+                <param name="kind" value="table"/>
+                <param name="expression" value="course_expression.tsv" ftype="tabular"/>
+            </conditional>
+            <param name="samples" value="course_samples.tsv" ftype="tabular"/>
+            <param name="extras" value=""/>
+            <section name="preparing">
+                <param name="time" value="minutes"/>
+                <repeat name="series">
+                    <param name="value" value="flask"/>
+                </repeat>
+            </section>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text text="column minutes: 8 series (flask) with 88 steps of 15."/>
+                </assert_contents>
+            </output>
+            <output name="edges" ftype="tabular">
+                <assert_contents>
+                    <has_text text="&#9;lag&#10;"/>
+                    <has_text_matching expression="\tknown\t[^\n]*\t15(\.0)?\n"/>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
@@ -67,6 +92,8 @@ A list of regulators makes the run faster and the directions more reliable.
 ``q_value`` only says that two genes depend on each other. ``probability`` says whether they do so directly; it is no
 proof of regulation, and is optimistic on real data. ``direction`` is *known* or a *guess*, ``alternatives`` names regulators
 that fit about as well, and ``stability`` is the share of the subsamples that support the edge.
+
+For a time course, give a sample sheet with each sample's time and its flask or subject. Each edge then gets a ``lag``.
     ]]></help>
     <expand macro="citations"/>
 </tool>

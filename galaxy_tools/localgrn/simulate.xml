@@ -64,7 +64,7 @@ localgrn simulate --output simulation @SIMULATE_ARGUMENTS@
 
 Makes expression data from a random network, to try the other tools on or to test a method. Regulators lie in three
 layers above the other genes, and a gene's level is a sum of Hill functions of its regulators. There are no feedback
-loops, so the data are easier than real ones.
+loops, so the data are easier than real ones. With *Times in each series*, the samples are time courses.
 
 **Output**
 

@@ -95,4 +95,4 @@ class Courses:
         return f"{time:.6g}{self._unit}" if self._unit else f"{self.time_title} {time:.6g}"
 
     def lasting(self, lag: float) -> str:
-        return f"{lag:.3g}{self._unit or f' in {self.time_title}'}"
+        return f"{lag:.3g}{self._unit or f' units of {self.time_title}'}"

@@ -91,8 +91,8 @@ def _recognised(data: Dataset, series: list[str] | None) -> Courses | None:
             courses = _named(data, title, series)
         except InputError:
             continue
-        is_designed, is_one_series = _is_designed(courses), courses.series_title is None
-        if is_one_series and (courses.follows[courses.firsts].sum() < 2 or _is_follow_up(data, courses)):
+        is_designed, n_steps = _is_designed(courses), courses.follows[courses.firsts].sum()
+        if n_steps < 2 or (not is_designed and has_outcome(data.sheet)):
             continue
         levels = _surveyed(data)
         if not is_designed:  # Cohorts differ in their follow-up, and in everything else.
@@ -105,18 +105,17 @@ def _recognised(data: Dataset, series: list[str] | None) -> Courses | None:
     return best
 
 
-def _is_follow_up(data: Dataset, courses: Courses) -> bool:
-    return data.sheet is not None and has_outcome(data.sheet) and not _is_designed(courses)
-
-
 def _is_designed(courses: Courses) -> bool:
     """Series are mostly sampled once or equally often at each of their times, which are shared or evenly spaced."""
     timed = courses.firsts[~np.isnan(courses.times[courses.firsts]) & ~courses.steady[courses.firsts]]
     sizes = courses.by_point.sizes[courses.points[timed]]
     if not courses.follows.any() or np.mean(np.abs(sizes - np.median(sizes)) <= np.median(sizes) // 3) < 0.7:
         return False
-    is_even = np.mean(np.isclose(courses.intervals[timed], courses.step, rtol=0.01)) >= 0.5
-    return bool(is_even or len(np.unique(courses.times[timed])) <= sizes.sum() / 2)
+    is_even = (
+        np.mean(np.isclose(courses.intervals[timed[courses.follows[timed]]], courses.step, rtol=0.01)) >= 0.75
+    )
+    n_times, n_series = (len(np.unique(each[timed])) for each in (courses.times, courses.series))
+    return bool(is_even or (n_times <= sizes.sum() / 2 and len(timed) >= n_times * n_series / 2))
 
 
 def _surveyed(data: Dataset) -> Floats:

@@ -162,12 +162,8 @@ class Innovations:
     @cached_property
     def independent_share(self) -> float:
         """The effective share of the samples for a correlation of `rows`."""
-        some = replace(
-            self.data,
-            values=self.of(self._surveyed),
-            genes=[self.data.genes[gene] for gene in self._surveyed],
-            batches=np.zeros_like(self.data.batches),
-        )
+        values, batches = _varying(self._surveyed_innovations), np.zeros_like(self.data.batches)
+        some = replace(self.data, values=values, genes=self.data.genes[: len(values)], batches=batches)
         return independent_share(some) * self.n_free / len(self.data.samples)
 
     @cached_property
@@ -185,7 +181,7 @@ class Innovations:
         values[gaps & ((~gaps).sum(axis=1, keepdims=True) > 2)] = np.nan
         values = standardise(values / _scales(values))
         parts = np.repeat(np.arange(len(self._parts)), np.diff(ends))
-        twins = replicate_sets(values)
+        twins = replicate_sets(_varying(values))
         return replace(
             data,
             values=values,
@@ -236,3 +232,7 @@ class Innovations:
 def _evened(rows: Floats) -> Floats:
     """A gene that is all trend leaves only rounding errors, which must not pass for a signal."""
     return np.asarray(rows / np.maximum(np.sqrt(np.mean(rows**2, axis=1, keepdims=True)), 1e-9))
+
+
+def _varying(rows: Floats) -> Floats:
+    return np.asarray(rows[np.nanstd(rows, axis=1) > 0])

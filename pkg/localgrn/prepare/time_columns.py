@@ -62,7 +62,11 @@ def read_times(sheet: pd.DataFrame, title: str) -> Floats:
         numbers = (dates - dates.min()) / pd.Timedelta(days=1)
     else:
         parts = texts.str.extract(_READING)
-        seconds = parts["after"].fillna(parts["before"]).astype("str").str[:1].str.lower().map(_SECONDS)
+        seconds = (
+            parts[["after", "before"]]
+            .map(lambda unit: _SECONDS.get(str(unit)[0].lower(), np.nan))
+            .max(axis=1)
+        )
         numbers = parts["number"].astype(float) * (seconds / seconds.min()).fillna(1).astype(float)
     if numbers.isna().any():
         raise InputError(

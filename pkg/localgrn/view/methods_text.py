@@ -5,7 +5,7 @@ from localgrn.core.method import Test
 from localgrn.core.papers import FDR_PAPER, LOUVAIN_PAPER
 from localgrn.core.result import Cut, Result
 from localgrn.view.summary import filters_of
-from localgrn.view.time_text import DIRECT_IN_TIME, sentences_on_time
+from localgrn.view.time_text import DIRECT_IN_TIME, follows_lags, sentences_on_time
 
 _DIRECT = (
     "Each target's best candidates then competed in a Bayesian regression. A pair was kept once, in its likelier "
@@ -62,11 +62,7 @@ def methods_text(
         sentences.append(f"Only {counted(count, 'regulator')} could be the source of an edge.")
     # A stored result of an ensemble without direct edges had another recipe.
     sentences += sentences_on_time(result)
-    if (
-        method.score
-        and not (method.origin and data.courses)
-        and not (method.origin and result.pairs.p_direct is None)
-    ):
+    if method.score and not (method.origin and (result.pairs.p_direct is None or follows_lags(result))):
         sentences.append(f"The score is {method.score}.")
     if result.prior is not None:
         sentences.append(_PRIOR.format(counted(len(result.prior.source), "known edge")))

@@ -9,10 +9,17 @@ DIRECT_IN_TIME = (
 )
 _OF_INFER = (
     "The score adds the evidence of a sparse Bayesian regression of each target's change on its candidates' earlier "
-    "levels, where there were enough steps, to that of the same-time ensemble, each as far as the data bore it out. "
+    "levels, where there were enough steps, to that of the same-time ensemble, each as far as the data bore it out."
+)
+_TESTED = (
     "The false discovery rate refers to whether two genes depend on each other at all, not to whether they do so "
     "directly."
 )
+
+
+def follows_lags(result: Result) -> bool:
+    """It is a result of `infer` whose score is not the ensemble's alone."""
+    return bool(result.method.origin) and result.pairs.lag is not None
 
 
 def sentences_on_time(result: Result) -> list[str]:
@@ -27,4 +34,4 @@ def sentences_on_time(result: Result) -> list[str]:
         "" if result.pairs.lag is None else ", at the same time and against the other gene's earlier levels"
     )
     sentences.append(f"Edges were tested on {courses.tested}{lags}.")
-    return sentences + [_OF_INFER] * bool(method.origin and result.prior is None)
+    return sentences + [_OF_INFER] * follows_lags(result) + [_TESTED] * bool(method.origin)

@@ -15,9 +15,11 @@ from localgrn.analysis.contexts.contrast import (
     Outcome,
 )
 from localgrn.analysis.contexts.divisions import Divisions
+from localgrn.analysis.contexts.kinetics import most_z
 from localgrn.analysis.contexts.regions import REGIONS
 from localgrn.analysis.contexts.scan import EVERY_NAMED, Edges, Found, Genes, Plan, Scratch, scan
 from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.contexts import CONTRAST
 from localgrn.core.courses import MOST_STEPS_BACK
 from localgrn.core.dataset import Dataset
 from localgrn.core.result import TOP_SPLITS
@@ -40,6 +42,7 @@ class ContextSearch:
     def __init__(self, divisions: Divisions, genes: Ints) -> None:
         """Prepares for edges among `genes`, which are `Dataset.lagged_rows`."""
         data, splits, candidates = divisions.data, divisions.splits, divisions.candidates
+        self._divisions = divisions
         # The residuals of sparse counts are partly random, so a threshold on one gene would mean little.
         # Nor would one on an innovation.
         self._splits, with_mixture = (splits, True) if data.has_own_contexts else (None, False)
@@ -92,7 +95,17 @@ class ContextSearch:
         first = find_part(slice(0))  # Compiles on this thread, where Ctrl-C can stop it.
         step = _CHUNK_VALUES // max(self._masks.shape) + 1
         parts = threads.map(find_part, spans(0, len(sources), step))
-        return Found(*map(np.concatenate, zip(first, *parts, strict=True)))
+        found = Found(*map(np.concatenate, zip(first, *parts, strict=True)))
+        self._check_lagged(found, np.maximum(sources, targets), np.minimum(sources, targets))
+        return found
+
+    def _check_lagged(self, found: Found, leading: Ints, following: Ints) -> None:
+        if (innovations := self._divisions.tested.innovations) is None:
+            return
+        for edge in np.flatnonzero((found.z > 0) & (leading >= len(innovations.data.genes))):
+            sides = self._divisions.groups(CONTRAST, found.division[edge], 0, 0)
+            most = most_z(innovations, leading[edge], following[edge], sides == 0, sides == 1)
+            found.z[edge] = min(found.z[edge], most)
 
     def _find(self, sources: Ints, targets: Ints, costs: Floats, mode: int) -> Found:
         count, width, n_contrasts = len(sources), self._plan.masks.shape[1], len(self._plan.inside)

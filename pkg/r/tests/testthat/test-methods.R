@@ -49,3 +49,13 @@ test_that("R baselines run in this session and leave its random numbers alone", 
   expect_identical(.Random.seed, before)
   expect_false(reticulate::py_eval("'rpy2' in __import__('sys').modules"))
 })
+
+test_that("times and series give directions and lags", {
+  made <- simulate_expression(20, 120, time_points = 12)
+  sheet <- data.frame(minutes = made$samples$time, flask = made$samples$series, row.names = rownames(made$samples))
+  edges <- infer(made$expression, samples = sheet, time = "minutes", series = "flask", progress = FALSE)$edges
+  expect_gt(nrow(edges), 10)
+  expect_gt(mean(paste(edges$source, edges$target) %in% paste(made$truth$regulator, made$truth$target)), 0.7)
+  expect_identical(stats::median(edges$lag), 15)
+  expect_null(infer(made$expression, samples = sheet, time = "none", progress = FALSE)$edges$lag)
+})
