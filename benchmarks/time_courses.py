@@ -1,6 +1,6 @@
 """Time courses: accuracy, speed, and what independent genes give.
 
-`peer` needs scikit-learn, and the folder of dynGENIE3.py on PYTHONPATH. It takes seven minutes.
+`peer` needs scikit-learn, and the folder of dynGENIE3.py on PYTHONPATH. It takes four minutes.
 """
 
 import contextlib
@@ -121,7 +121,7 @@ def accuracy(data):
 def peer(data):
     from dynGENIE3 import dynGENIE3
 
-    def both(known, sheet):
+    def both(known, sheet, trees):
         flasks = sheet.groupby("flask").indices.values()
         courses = (
             [known.x.to_numpy()[each] for each in flasks],
@@ -129,10 +129,11 @@ def peer(data):
         )
         start = time.process_time()
         with contextlib.redirect_stdout(io.StringIO()):
-            weights = dynGENIE3(*courses)[0]
+            weights = dynGENIE3(*courses, ntrees=trees)[0]
         theirs = time.process_time() - start
         edges = pd.DataFrame(weights, known.x.columns, known.x.columns).stack().reset_index()
         edges = edges.set_axis(["source", "target", "score"], axis=1).query("source != target")
+        lg.infer(known.x, samples=sheet, **ONE_CORE)  # Loading the kernels is not timed.
         network, start = infer(known, sheet), time.process_time()
         lg.infer(known.x, samples=sheet, **ONE_CORE)
         ours = time.process_time() - start
@@ -144,7 +145,8 @@ def peer(data):
     sets = {"DREAM4, 100 genes: network 1": [challenge(data, 1)[0]]}
     sets |= {name: [make(seed) for seed in SEEDS[:2]] for name, make in list(SIMULATIONS.items())[:4]}
     for name, each in sets.items():
-        theirs, ours, slow, fast = np.mean([both(*one) for one in each], axis=0)
+        trees = 1000 if name.startswith("DREAM4") else 200  # The first is its default.
+        theirs, ours, slow, fast = np.mean([both(*one, trees) for one in each], axis=0)
         row(name, theirs, ours, f"{ours / theirs:.1f}x", f"{slow:.0f}", fast, f"{slow / fast:.0f}x")
 
 

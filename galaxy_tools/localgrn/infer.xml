@@ -62,8 +62,8 @@ localgrn infer --output result @INFER_ARGUMENTS@
             <param name="extras" value=""/>
             <section name="preparing">
                 <param name="time" value="minutes"/>
-                <repeat name="series">
-                    <param name="value" value="flask"/>
+                <repeat name="each_series">
+                    <param name="series" value="flask"/>
                 </repeat>
             </section>
             <output name="summary" ftype="txt">

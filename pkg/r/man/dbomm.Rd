@@ -35,7 +35,9 @@ dbomm(
   drop_columns = NULL,
   names = NULL,
   where = NULL,
-  keep_samples = NULL
+  keep_samples = NULL,
+  time = NULL,
+  series = NULL
 )
 }
 \arguments{
@@ -119,6 +121,13 @@ them. By default, the expression table's own column of symbols.}
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
 
 \item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
+
+\item{time}{The column of the sample sheet with each sample's time, empty for a steady state. By
+default such a column is recognised; "none" ignores it.}
+
+\item{series}{The column that says which samples come from one flask or subject. Without times, they
+count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+series.}
 }
 \value{
 A \link{localgrn_network}.

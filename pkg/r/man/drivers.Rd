@@ -25,7 +25,9 @@ drivers(
   names = NULL,
   min_targets = 3,
   where = NULL,
-  keep_samples = NULL
+  keep_samples = NULL,
+  time = NULL,
+  series = NULL
 )
 }
 \arguments{
@@ -86,6 +88,12 @@ them. By default, the expression table's own column of symbols.}
 "age>=60".}
 
 \item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
+
+\item{time}{The column of the sample sheet with each sample's time. By default such a column is
+recognised; "none" ignores it.}
+
+\item{series}{The column that says which samples come from one flask or subject, and so are no
+independent evidence.}
 }
 \value{
 A data frame, strongest first, of \code{regulator}, \code{value}, \code{effect}, \code{q_value} and more. \code{plot()}

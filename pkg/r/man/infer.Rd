@@ -35,7 +35,10 @@ infer(
   names = NULL,
   direct = TRUE,
   where = NULL,
-  keep_samples = NULL
+  keep_samples = NULL,
+  time = NULL,
+  series = NULL,
+  prior = NULL
 )
 }
 \arguments{
@@ -119,6 +122,18 @@ once. Otherwise list every dependence, in both directions.}
 "stage=II,III", "sex!=M" or "age>=60". Several must all be true.}
 
 \item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
+
+\item{time}{The column of the sample sheet with each sample's time, empty for a steady state. By
+default such a column is recognised; "none" ignores it.}
+
+\item{series}{The column that says which samples come from one flask or subject. Without times, they
+count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+series.}
+
+\item{prior}{Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and
+weights. They are ranked by how well these data support them, and lead to new targets. How far to
+trust them is learnt. Give a path, a data frame, or a matrix. Its rows are the sources, unless they
+outnumber its columns.}
 }
 \value{
 A \link{localgrn_network}.

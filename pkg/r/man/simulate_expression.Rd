@@ -15,7 +15,9 @@ simulate_expression(
   conditional = 0,
   counts = "none",
   knockouts = 0,
-  seed = 0
+  seed = 0,
+  time_points = NULL,
+  uneven = FALSE
 )
 }
 \arguments{
@@ -43,6 +45,11 @@ samples, and half change sign there.}
 \item{knockouts}{How many of the samples have one gene knocked out, regulators first.}
 
 \item{seed}{The network depends on it, but not on the noise or the number of samples.}
+
+\item{time_points}{Make time courses of this many samples each, 15 minutes apart. Any knockouts stay
+steady states.}
+
+\item{uneven}{The steps of a time course are 5, 10, 15 or 30 minutes long.}
 }
 \value{
 A list of \code{expression} (genes x samples), \code{truth}, \code{samples} and \code{regulators}.
