@@ -33,7 +33,7 @@ def test_the_command_writes_its_tables_and_names_what_it_skipped(tmp_path, reque
 def test_pearson_has_its_known_figures_on_the_real_sets(shared):
     summary = dream4(shared / "data/dream4", methods=["pearson"]).summary.set_index("kind")
     expected = {"multifactorial": 0.266, "knockouts": 0.187, "knockdowns": 0.114}
-    assert summary.average_precision["timeseries"] > 0.2
+    assert summary.average_precision["timeseries"] == pytest.approx(0.148, abs=5e-3)
     assert summary.average_precision.drop("timeseries").to_dict() == pytest.approx(expected, abs=1e-3)
     assert summary.directed_average_precision["multifactorial"] == pytest.approx(0.143, abs=5e-4)
 

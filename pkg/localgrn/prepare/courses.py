@@ -106,7 +106,7 @@ def _recognised(data: Dataset, series: list[str] | None) -> Courses | None:
 
 
 def _is_designed(courses: Courses) -> bool:
-    """Series are mostly sampled once or equally often at each of their times, which are shared or evenly spaced."""
+    """Series have about as many samples at each time, and share those or a start, or step evenly."""
     timed = courses.firsts[~np.isnan(courses.times[courses.firsts]) & ~courses.steady[courses.firsts]]
     sizes = courses.by_point.sizes[courses.points[timed]]
     if not courses.follows.any() or np.mean(np.abs(sizes - np.median(sizes)) <= np.median(sizes) // 3) < 0.7:
@@ -115,7 +115,11 @@ def _is_designed(courses: Courses) -> bool:
         np.mean(np.isclose(courses.intervals[timed[courses.follows[timed]]], courses.step, rtol=0.01)) >= 0.75
     )
     n_times, n_series = (len(np.unique(each[timed])) for each in (courses.times, courses.series))
-    return bool(is_even or (n_times <= sizes.sum() / 2 and len(timed) >= n_times * n_series / 2))
+    starts = pd.Series(courses.times[timed[~courses.follows[timed]]])
+    start_together = n_series > 2 and starts.value_counts().max() >= 0.8 * n_series
+    return bool(
+        is_even or start_together or (n_times <= sizes.sum() / 2 and len(timed) >= n_times * n_series / 2)
+    )
 
 
 def _surveyed(data: Dataset) -> Floats:

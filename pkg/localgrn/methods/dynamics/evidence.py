@@ -14,6 +14,8 @@ from localgrn.methods.ensemble.whitening import unit_rows
 from localgrn.prepare.innovations import FEWEST_STEADY, Innovations
 
 _FARTHEST, _LEAST_ADDED = 4, 0.05
+_LEFTOVER_MEMORY = 1.02
+"""Innovations keep a trace of memory that shuffles lose, which widens their chance correlation with a level."""
 
 
 def _where_they_show(perturbations: Perturbations, innovations: Innovations) -> Perturbations | None:
@@ -59,6 +61,7 @@ class LaggedEvidence(Method):
         if self._earlier:
             fits.append(0.6 * fits[0] + 0.8 * fits[1])  # Two uncorrelated parts, so chance is the same.
         r = np.array(fits)
+        r[1:] *= 1 if block.orders is None else _LEFTOVER_MEMORY
         if self._seen is not None:
             shared = self._seen[block.targets] @ self._seen[block.sources].T
             r[:, shared < fewest_shared(self.n_samples)] = np.nan
