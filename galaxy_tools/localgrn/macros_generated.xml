@@ -192,7 +192,7 @@ ${quote(str($second).strip())}
             <option value="pyscenic">pySCENIC adjacencies</option>
             <option value="beeline">BEELINE rankedEdges.csv</option>
             <option value="dream">DREAM challenge predictions</option>
-            <option value="gmt">GMT regulons, one gene set for each source</option>
+            <option value="gmt">GMT regulons, each source's activated and repressed targets</option>
             <option value="xlsx">A workbook in which every id is text</option>
             <option value="matrix">The matrix of scores, sources in rows</option>
             <option value="tsv">The edge table</option>
@@ -477,6 +477,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -562,6 +570,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -696,6 +710,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -803,6 +825,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -946,6 +974,14 @@ $advanced.symmetric
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--score" type="select" label="Score" help="The difference in BIC, or the plain log-likelihood ratio of the same models.">
@@ -1037,6 +1073,12 @@ $paper
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
+#end for
 --score '$advanced.score'
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -1073,6 +1115,7 @@ expression_data
             <option value="multifactorial" selected="true">Multifactorial</option>
             <option value="knockouts" selected="true">Knockouts</option>
             <option value="knockdowns" selected="true">Knockdowns</option>
+            <option value="timeseries" selected="true">Time series</option>
         </param>
         <param argument="--networks" type="select" label="Networks" help="By default, all." multiple="true" optional="false">
             <option value="1" selected="true">1</option>
@@ -1186,6 +1229,14 @@ mkdir data &&
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject, and so are no independent evidence.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="3" min="1" />
@@ -1256,6 +1307,12 @@ ln -s '$regulons' regulons_file &&
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --min-targets $advanced.min_targets
 --
@@ -1443,6 +1500,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--perturbed" type="text" label="Column of knocked-out genes" help="The column of the sample sheet that names the gene each sample knocked out or down. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
@@ -1538,6 +1603,12 @@ $direct
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $advanced.perturbed
     --perturbed ${quote(str($advanced.perturbed))}
@@ -1711,6 +1782,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--theta" type="float" label="Largest error of a tree (%)" help="Drop trees whose relative absolute training error is this many percent or more. Infinity keeps all." value="100" min="0" />
@@ -1799,6 +1878,12 @@ $paper
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --theta $advanced.theta
 #if str($advanced.rounds)
@@ -1898,6 +1983,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -1988,6 +2081,12 @@ expression_data
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
+#end for
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
 #end if
@@ -2007,6 +2106,7 @@ expression_data
             <option value="bulk">Bulk read counts</option>
             <option value="sparse">Sparse counts, as from single cells</option>
         </param>
+        <param argument="--time-points" type="integer" label="Times in each series" help="Make time courses of this many samples each, 15 minutes apart. Any knockouts stay steady states." optional="true" min="2" />
         <section name="advanced" title="Advanced">
             <param argument="--n-regulators" type="integer" label="Regulators" help="Genes that may regulate others. By default, a fifth of the genes." optional="true" min="1" />
             <param argument="--in-degree" type="float" label="Regulators of a gene" help="The mean number of regulators of a regulated gene." value="2.0" min="1" max="10" />
@@ -2015,6 +2115,7 @@ expression_data
             <param argument="--biological-noise" type="float" label="Biological noise" help="The standard deviation of a gene's own variation, over that of its regulation. Unlike measurement noise it is passed on to the gene's targets." value="0.5" min="0" max="100" />
             <param argument="--knockouts" type="integer" label="Knockouts" help="How many of the samples have one gene knocked out, regulators first." value="0" min="0" />
             <param argument="--seed" type="integer" label="Random seed" help="The network depends on it, but not on the noise or the number of samples." value="0" min="0" />
+            <param argument="--uneven" type="boolean" label="Uneven steps" help="The steps of a time course are 5, 10, 15 or 30 minutes long." truevalue="--uneven" falsevalue="" checked="false" />
         </section>
     </xml>
     <token name="@SIMULATE_LINKS@"><![CDATA[
@@ -2025,6 +2126,9 @@ expression_data
 --n-samples $n_samples
 --conditional $conditional
 --counts '$counts'
+#if str($time_points)
+    --time-points $time_points
+#end if
 #if str($advanced.n_regulators)
     --n-regulators $advanced.n_regulators
 #end if
@@ -2034,5 +2138,6 @@ $advanced.hubs
 --biological-noise $advanced.biological_noise
 --knockouts $advanced.knockouts
 --seed $advanced.seed
+$advanced.uneven
     ]]></token>
 </macros>

@@ -16,6 +16,7 @@ from localgrn.io.gene_lists import listed_ids
 from localgrn.io.regulons import read_regulons
 from localgrn.methods.prior.method import WithPrior
 from localgrn.methods.prior.table import Prior
+from localgrn.methods.prior.timed import WithPriorInTime
 
 
 class PriorRun:
@@ -67,4 +68,4 @@ class PriorRun:
     def method_for(self, data: Dataset, options: Any, seed: int) -> tuple[Dataset, WithPrior]:
         prior = Prior.of(self._edges, data)
         data = prior.as_sources(data, np.flatnonzero(np.isin(data.genes, list(self._measured))))
-        return data, WithPrior(data, options, seed, prior)
+        return data, (WithPrior if data.courses is None else WithPriorInTime)(data, options, seed, prior)

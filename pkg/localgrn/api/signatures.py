@@ -179,6 +179,8 @@ def baseline(
     max_links: int | None = 100000,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -277,6 +279,12 @@ def baseline(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -386,6 +394,8 @@ def dbomm(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -462,6 +472,12 @@ def dbomm(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -506,6 +522,8 @@ def drivers(
     min_targets: int = 3,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> "Drivers":
     """Find the regulators whose activity goes with a column of the sample sheet.
 
@@ -562,6 +580,12 @@ def drivers(
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time. By default such a column is recognised;
+        "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject, and so are no independent
+        evidence.
 
     Returns
     -------
@@ -667,6 +691,8 @@ def infer(
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     prior: Any = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
@@ -746,6 +772,12 @@ def infer(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     prior : DataFrame or path, optional
         Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They
         are ranked by how well these data support them, and lead to new targets. How far to trust them is
@@ -881,6 +913,8 @@ def regnet(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -961,6 +995,12 @@ def regnet(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
@@ -1015,6 +1055,8 @@ def rewiring(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
 
@@ -1093,6 +1135,12 @@ def rewiring(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
 
     Returns
     -------
