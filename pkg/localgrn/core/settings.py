@@ -61,7 +61,7 @@ class ReadingOptions(OptionGroup):
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -85,7 +85,7 @@ class ReadingOptions(OptionGroup):
         None
     )
     sheet: Annotated[str | int | None, Option("Sheet of an xlsx workbook", section="reading")] = None
-    layer: Annotated[str | None, Option("Layer of an h5ad file", section="reading")] = None
+    layer: Annotated[str | None, Option("Layer of an h5ad or loom file", section="reading")] = None
     na: Annotated[Any, Option("Mark of a missing value", many=True, section="reading")] = None
     sep: Annotated[str | None, Option("Column separator", section="reading")] = None
     decimal: Annotated[

@@ -38,7 +38,7 @@ def _table(titles: list[str], columns: list[Any], index: list[str] | None) -> pd
 def _sparse(values: Any, rows: Any, starts: Any, shape: list[int]) -> Any:
     from scipy.sparse import csc_matrix
 
-    return csc_matrix((values, rows, starts), shape=tuple(shape)).tocsr()
+    return csc_matrix((values, rows, starts), shape=tuple(shape))
 
 
 def _matrix(

@@ -1,5 +1,7 @@
 """Gene ids that occur more than once."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -29,18 +31,30 @@ def settle_duplicates(matrix: Matrix, how: str | None) -> None:
     sparse = is_sparse(matrix.values)
     values = matrix.values.tocsr() if sparse else matrix.values
     merged = values[[found[0] for found in rows.values()]].astype(float, copy=False)
-    merged = merged.tolil() if sparse else merged
+    combined = {}
     for i, found in enumerate(rows.values()):
         if len(found) > 1 and how != "first":
             copies = pd.DataFrame(values[found].toarray() if sparse else values[found], dtype=float)
             # In a fixed order, so that the file's order changes neither a sum nor a tie.
             copies = copies.iloc[np.lexsort(copies.to_numpy().T)]
             if how == "max":
-                merged[i] = copies.iloc[int(copies.mean(axis=1).fillna(-np.inf).argmax())].to_numpy()
+                combined[i] = copies.iloc[int(copies.mean(axis=1).fillna(-np.inf).argmax())].to_numpy()
             else:
-                merged[i] = (copies.mean() if how == "mean" else copies.sum(min_count=1)).to_numpy()
-    matrix.values, matrix.genes = merged.tocsr() if sparse else merged, list(rows)
+                combined[i] = (copies.mean() if how == "mean" else copies.sum(min_count=1)).to_numpy()
+    matrix.values, matrix.genes = _with_rows(merged, combined), list(rows)
     matrix.notes.append(f"{_DONE[how]} repeated gene ids: {some(twice)}.")
+
+
+def _with_rows(values: Any, rows: dict[int, Any]) -> Any:
+    if not is_sparse(values):
+        for place, row in rows.items():
+            values[place] = row
+        return values
+    from scipy import sparse
+
+    order = np.arange(values.shape[0])
+    order[list(rows)] = len(order) + np.arange(len(rows))
+    return sparse.vstack([values, *(sparse.csr_array(row[None]) for row in rows.values())], format="csr")[order]
 
 
 def _refusal(matrix: Matrix, twice: list[str]) -> InputError:

@@ -1,17 +1,23 @@
 """AnnData, as an object or an .h5ad file."""
 
+import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from localgrn.core import limits
+from localgrn.core.arrays import Floats
 from localgrn.core.errors import InputError, some
+from localgrn.io.expression.features import keep_gene_expression
 from localgrn.io.expression.matrix import Matrix, is_sparse
 from localgrn.io.sample_sheets import typed_columns
 from localgrn.io.tables import names
 from localgrn.io.tables.names import as_cells
-from localgrn.io.tables.sources import Source
+
+_NAMES_COUNTS = re.compile(r"(?i)raw|(raw|umi|rna)?[_. ]?(counts?|umis?)([_. ]?(raw|rna))?")
+_PROBED = 50
 
 
 def is_anndata(source: object) -> bool:
@@ -19,66 +25,71 @@ def is_anndata(source: object) -> bool:
 
 
 def from_anndata(data: Any, layer: str | None, id_column: str | int | None) -> Matrix:
-    layers = {"X": data, **{name: None for name in data.layers if name is not None}}
-    if data.raw is not None:
-        layers.setdefault("raw", data.raw)
     name = "The AnnData"
-    layer = _choose_layer(list(layers), layer, name)
-    holder = layers[layer]
-    values = data.layers[layer] if holder is None else holder.X
-    if values is None:
-        raise InputError(f"{name} has no X. Choose a layer with `layer=`: {some(list(layers)[1:])}.")
+    layers = {"X": data.X, **{key: values for key, values in data.layers.items() if key is not None}}
+    is_raw = data.raw is not None and "raw" not in layers
+    layers |= {"raw": data.raw.X} if is_raw else {}
+    layers = {key: values for key, values in layers.items() if values is not None}
+    layer, notes = _chosen(layers, layer, name)
+    values = layers[layer]
     limits.check_shape(
         name, *values.shape, values=getattr(values, "nnz", 0 if hasattr(values, "to_memory") else None)
     )
     values = values.to_memory() if hasattr(values, "to_memory") else values
-    values = values if is_sparse(values) else np.array(values)
-    return _annotated(
-        name, values, data.obs, (data if holder is None else holder).var, list(layers), layer, id_column
-    )
+    values = values if is_sparse(values) else np.asarray(values)
+    var = data.raw.var if is_raw and layer == "raw" else data.var
+    return _annotated(name, values, data.obs, var, notes, layer, id_column)
 
 
-def read_h5ad(source: Source, layer: str | None, id_column: str | int | None) -> Matrix:
-    """Read one matrix and the annotations, leaving the other layers on disk."""
-    try:
-        import h5py  # type: ignore[import-untyped, import-not-found, unused-ignore]
-        from anndata.io import read_elem
-    except ImportError as error:
-        raise InputError(f"{source.name} is an HDF5 file. To read .h5ad, run: pip install anndata") from error
-    try:
-        with h5py.File(source.stream, "r") as file:
-            if "obs" not in file or "var" not in file:
-                raise InputError(
-                    f"{source.name} is HDF5 but not AnnData. Load it with the program that wrote it, "
-                    "and save it as .h5ad."
-                )
-            places = {"X": "X", **{key: f"layers/{key}" for key in file.get("layers", ())}}
-            places.setdefault("raw", "raw/X")
-            places = {key: place for key, place in places.items() if place in file}
-            layer = _choose_layer(list(places), layer, source.name)
-            stored = file[places[layer]]
-            if isinstance(stored, h5py.Group):
-                rows, columns = map(int, stored.attrs["shape"])
-                limits.check_shape(source.name, rows, columns, values=stored["data"].size)
-            else:
-                limits.check_shape(source.name, *stored.shape)
-            values, obs = read_elem(stored), read_elem(file["obs"])
-            var = read_elem(file["raw/var" if places[layer] == "raw/X" else "var"])
-            if is_sparse(values):
-                values.check_format()
-            return _annotated(source.name, values, obs, var, list(places), layer, id_column)
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # anndata's own errors share no narrower base.
-        raise InputError(
-            f"{source.name} is a damaged or very old .h5ad ({error}). Write it again."
-        ) from error
+def read_h5ad(name: str, file: Any, layer: str | None, id_column: str | int | None) -> Matrix:
+    """Read one matrix and the annotations from an open file, leaving the other layers on disk."""
+    from anndata.io import read_elem, sparse_dataset
+
+    places = {"X": "X", **{key: f"layers/{key}" for key in file.get("layers", ())}}
+    places.setdefault("raw", "raw/X")
+    layers = {
+        key: sparse_dataset(file[place]) if "shape" in file[place].attrs else file[place]
+        for key, place in places.items()
+        if place in file
+    }
+    layer, notes = _chosen(layers, layer, name)
+    stored = file[places[layer]]
+    rows, columns = map(int, layers[layer].shape)
+    limits.check_shape(name, rows, columns, values=stored["data"].size if "shape" in stored.attrs else None)
+    values, obs = read_elem(stored), read_elem(file["obs"])
+    var = read_elem(file["raw/var" if places[layer] == "raw/X" else "var"])
+    if is_sparse(values):
+        values.check_format()
+    return _annotated(name, values, obs, var, notes, layer, id_column)
 
 
-def _choose_layer(layers: list[str], layer: str | None, name: str) -> str:
-    if (layer or "X") not in layers:
-        raise InputError(f"{name} has no layer {layer or 'X'!r}. Set `layer=` to one of: {some(layers, 20)}.")
-    return layer or "X"
+def choose_layer(layers: list[str], layer: str, name: str) -> str:
+    if layer not in layers:
+        raise InputError(f"{name} has no layer {layer!r}. Set `layer=` to one of: {some(layers, 20)}.")
+    return layer
+
+
+def _chosen(layers: Mapping[str, Any], layer: str | None, name: str) -> tuple[str, list[str]]:
+    """By default the raw counts. Failing those X, unless it is scaled and `raw` is not."""
+    if layer is not None or list(layers) == ["X"]:
+        return choose_layer(list(layers), layer or "X", name), []
+    likely = [key for key in layers if key == "X" or _NAMES_COUNTS.fullmatch(key)]
+    probes = {key: _probe(layers[key]) for key in likely}
+    usable = [key for key in likely if not (probes[key] < 0).any()]
+    counts = [key for key in usable if len(probes[key]) and not (probes[key] % 1).any()]
+    is_scaled = "X" not in usable and "raw" in usable
+    layer = choose_layer(list(layers), counts[0] if counts else "raw" if is_scaled else "X", name)
+    what = f"the raw counts in {layer}" if counts else "raw, since X is scaled" if is_scaled else "X"
+    others = some(key for key in layers if key != layer)
+    return layer, [f"Read {what}." + f" Choose another layer ({others}) with `layer=`." * bool(others)]
+
+
+def _probe(values: Any) -> Floats:
+    """Some of the values that are neither 0 nor gaps."""
+    by_gene = getattr(values, "format", "") == "csc"
+    part = values[:, : _PROBED * 10] if by_gene else values[:_PROBED]
+    numbers = np.asarray(part.tocsr().data if is_sparse(part) else part).ravel()
+    return numbers[np.isfinite(numbers) & (numbers != 0)] if numbers.dtype.kind in "iuf" else np.empty(0)
 
 
 def _annotated(
@@ -86,7 +97,7 @@ def _annotated(
     values: Any,
     obs: pd.DataFrame,
     var: pd.DataFrame,
-    layers: list[str],
+    notes: list[str],
     layer: str,
     id_column: str | int | None,
 ) -> Matrix:
@@ -100,6 +111,6 @@ def _annotated(
     genes = [names.as_id(gene) for gene in var.index] if id_column is None else aliases[str(id_column)]
     matrix = Matrix(name, values.T, genes, [names.as_id(cell) for cell in obs.index], aliases=aliases)
     matrix.sheet = typed_columns(obs) if obs.shape[1] else None
-    if layer == "X" and len(layers) > 1:
-        matrix.notes.append(f"Read X. Choose another layer ({some(layers[1:])}) with `layer=`.")
+    matrix.notes += notes
+    keep_gene_expression(matrix)
     return matrix

@@ -31,7 +31,7 @@ class Matrix:
     symbols: dict[str, str] = field(default_factory=dict)
 
     def keep_genes(self, rows: Any) -> None:
-        self.values = (self.values.tocsr() if is_sparse(self.values) else self.values)[rows]
+        self.values = indexable(self.values)[rows]
         self.genes = [self.genes[i] for i in rows]
         self.aliases = {title: [ids[i] for i in rows] for title, ids in self.aliases.items()}
 
@@ -39,13 +39,18 @@ class Matrix:
         return Matrix(self.name, self.values.T, self.samples, self.genes, notes=self.notes)
 
     def of_samples(self, chosen: Any) -> "Matrix":
-        values = self.values.tocsr() if is_sparse(self.values) else self.values
+        values = indexable(self.values)
         sheet = None if self.sheet is None else self.sheet.iloc[chosen]
         return replace(self, values=values[:, chosen], samples=[self.samples[i] for i in chosen], sheet=sheet)
 
 
 def is_sparse(values: Any) -> bool:
     return hasattr(values, "tocsr")
+
+
+def indexable(values: Any) -> Any:
+    """A sparse matrix in compressed rows or columns, whichever takes no copy."""
+    return values.tocsr() if is_sparse(values) and values.format != "csc" else values
 
 
 def to_frame(matrix: Matrix) -> pd.DataFrame:

@@ -16,6 +16,8 @@ from localgrn.io.expression import h5ad
 from localgrn.io.expression.column_names import chosen_columns
 from localgrn.io.expression.duplicates import settle_duplicates
 from localgrn.io.expression.frame_table import frame_table
+from localgrn.io.expression.hdf5 import read_hdf5
+from localgrn.io.expression.matrix_market import matrix_in, read_matrix_market
 from localgrn.io.expression.labelling import label_table
 from localgrn.io.expression.matrix import (
     Matrix,
@@ -78,6 +80,8 @@ def _refuse(reading: ReadingOptions, what: str, *options: str) -> None:
 
 def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sheet: Sheet | None) -> Matrix:
     if os.path.isdir(folder := os.path.expanduser(path)):  # noqa: PTH111, PTH112
+        if found := matrix_in(Path(folder)):
+            return _from_path(found, reading, regulators, sheet)
         _refuse(
             reading,
             f"{folder}, a folder of one-sample files,",
@@ -87,10 +91,13 @@ def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sh
         )
         return read_sample_files(Path(folder), reading, sheet)
     with open_source(path, sheet=reading.sheet, most_bytes=limits.MOST_BYTES) as file:
-        if file.kind == "h5ad":
-            _refuse(reading, f"{file.name}, which is AnnData,", "columns", "drop_columns")
-            return _with_gaps(h5ad.read_h5ad(file, reading.layer, reading.id_column), reading)
+        if file.kind == "HDF5":
+            _refuse(reading, f"{file.name}, which is HDF5,", "columns", "drop_columns")
+            return _with_gaps(read_hdf5(file, reading.layer, reading.id_column), reading)
         _refuse(reading, f"{file.name}, which is not AnnData,", "layer")
+        if file.kind == "Matrix Market":
+            _refuse(reading, f"{file.name}, which is Matrix Market,", "columns", "drop_columns", "sep", "decimal")
+            return _with_gaps(read_matrix_market(file, reading), reading)
         if file.kind == "parquet":
             table = frame_table(file.name, read_parquet_frame(file), reading)
         else:

@@ -33,7 +33,7 @@ class SmallTable(NamedTuple):
 
 def read_small_table(path: PathLike, clues: Clues, most: int = MOST_ROWS) -> SmallTable:
     with open_source(path) as source:
-        if source.kind == "h5ad":
+        if source.kind == "HDF5":
             raise InputError(f"{source.name} is an HDF5 file. Give this table as TSV, CSV or xlsx.")
         if source.kind == "parquet":
             frame = read_parquet_frame(source)

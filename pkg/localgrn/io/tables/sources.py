@@ -24,10 +24,10 @@ _PACKERS: dict[bytes, Callable[[Any], Any]] = {
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_KINDS = {rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook", rb"PAR1\x15": "parquet", rb"\x89HDF\r\n": "h5ad"}
+_KINDS = {rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook", rb"PAR1\x15": "parquet", rb"\x89HDF\r\n": "HDF5", rb"%%MatrixMarket": "Matrix Market"}
+_TEXTS = ("text", "Matrix Market")
 _REFUSED = {
     rb"X\n\x00|RD[XA][23]\n": "an R data file. Write the table from R with write.csv, or use the R package",
-    rb"%%MatrixMarket": "a Matrix Market file, which has no ids. Save it with its ids as .h5ad",
     rb"(?i)\s*<(!doctype html|html|\?xml)": "a web page or XML, not a table. Check the download",
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Fetch it with git lfs pull",
     rb"%PDF-": "a PDF. Save the table as TSV, CSV or xlsx",
@@ -68,7 +68,7 @@ class Lines:
 
 @dataclass
 class Source:
-    """An open file. `kind` is text, workbook, parquet or h5ad; the first two have lines."""
+    """An open file. `kind` is text, Matrix Market, workbook, parquet or HDF5; the first three have lines."""
 
     name: str
     kind: str
@@ -99,7 +99,7 @@ def open_source(
             if refused := _by_content(stream, _REFUSED):
                 raise InputError(f"{name} is {refused}.")
             kind = _by_content(stream, _KINDS) or "text"
-            if kind != "text" and (unpack or not raw.seekable()):
+            if kind not in _TEXTS and (unpack or not raw.seekable()):
                 raise InputError(f"{name} is a packed or piped {kind} file. Unpack it to a file first.")
             if sheet is not None and kind != "workbook":
                 raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out `sheet=`.")
@@ -110,7 +110,7 @@ def open_source(
             notes: list[str] = []
             if kind == "workbook":
                 blocks = workbook_lines(stream, name, sheet, notes)
-            elif kind == "text":
+            elif kind in _TEXTS:
                 stream = stack.enter_context(_decoded(stream))
                 blocks = _text_blocks(stream, name, most_bytes, share_read, longest_line)
             else:
