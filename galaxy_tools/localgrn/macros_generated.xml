@@ -272,7 +272,7 @@ ${quote(str($gene).strip())}
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -320,6 +320,9 @@ ${quote(str($gene).strip())}
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column that names each cell's donor, which is then the unit of any test. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="1" min="1" />
@@ -386,6 +389,9 @@ ln -s '$regulons' regulons_file &&
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 --min-targets $advanced.min_targets
 --
 expression_data
@@ -422,7 +428,7 @@ expression_data
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -477,6 +483,9 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -563,6 +572,9 @@ expression_data
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
 #end if
@@ -641,7 +653,7 @@ expression_data
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -696,6 +708,9 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -804,6 +819,9 @@ expression_data
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
 #end if
@@ -891,7 +909,7 @@ $advanced.symmetric
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -946,6 +964,9 @@ $advanced.symmetric
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--score" type="select" label="Score" help="The difference in BIC, or the plain log-likelihood ratio of the same models.">
@@ -1037,6 +1058,9 @@ $paper
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 --score '$advanced.score'
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
@@ -1133,7 +1157,7 @@ mkdir data &&
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -1181,6 +1205,9 @@ mkdir data &&
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column that names each cell's donor, which is then the unit of any test. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
             <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
                 <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
                     <expand macro="required_as_typed" />
@@ -1254,6 +1281,9 @@ ln -s '$regulons' regulons_file &&
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
@@ -1387,7 +1417,7 @@ network.npz
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -1442,6 +1472,9 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--perturbed" type="text" label="Column of knocked-out genes" help="The column of the sample sheet that names the gene each sample knocked out or down. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
@@ -1532,6 +1565,9 @@ $direct
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 #if $advanced.perturbed
     --perturbed ${quote(str($advanced.perturbed))}
 #end if
@@ -1649,7 +1685,7 @@ network.npz
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -1704,6 +1740,9 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--theta" type="float" label="Largest error of a tree (%)" help="Drop trees whose relative absolute training error is this many percent or more. Infinity keeps all." value="100" min="0" />
@@ -1793,6 +1832,9 @@ $paper
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 --theta $advanced.theta
 #if str($advanced.rounds)
     --rounds $advanced.rounds
@@ -1836,7 +1878,7 @@ expression_data
             <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
                 <expand macro="as_typed" />
             </param>
-            <param argument="--layer" type="text" label="Layer of an h5ad file" help="An AnnData layer, or &quot;raw&quot;. By default, X." optional="true">
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
                 <expand macro="as_typed" />
             </param>
             <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
@@ -1891,6 +1933,9 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
@@ -1981,6 +2026,9 @@ expression_data
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
 #if str($advanced.per_gene)
     --per-gene $advanced.per_gene
 #end if

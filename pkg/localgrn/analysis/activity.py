@@ -1,6 +1,6 @@
 """From a matrix and regulons to each regulator's activity in each sample."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,16 +12,18 @@ from localgrn.core.arrays import Array, Floats, Ints
 from localgrn.core.errors import Caution, InputError, counted, some
 from localgrn.core.groups import find_title
 from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.core.table import spans
 from localgrn.io.expression.matrix import Matrix
-from localgrn.io.labels import unified_labels
 from localgrn.methods.activity import Scorer, fit_scorer, fitted_samples
-from localgrn.prepare.cells import Cells, as_cells, depth_weights, to_root_depth
+from localgrn.prepare.cells.dataset import population_of
+from localgrn.prepare.cells.donors import donor_column
+from localgrn.prepare.cells.forms import Stored, as_cells
 from localgrn.prepare.design import Adjustment, adjusted_columns, group_replicates
-from localgrn.prepare.preparation import _full_sheet, prepare
+from localgrn.prepare.inputs import Given, read_given
+from localgrn.prepare.preparation import prepare
 from localgrn.prepare.screening import note_on
-from localgrn.prepare.subset import chosen_samples
 
-_SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
+_VALUES_AT_ONCE = 500_000
 _FEW_MATCHED = 0.05
 _MOST_REGULATORS = 10_000
 """The regression holds a table of all their pairs."""
@@ -57,6 +59,7 @@ class Activities:
     symbols: dict[str, str]
     twins: Ints | None = None
     of_cells: bool = False
+    donors: str | None = None
 
     def frame(self) -> pd.DataFrame:
         index, columns = (
@@ -71,9 +74,10 @@ class Activities:
 def activities_of(matrix: Matrix, edges: pd.DataFrame, options: RunOptions, min_targets: int) -> Activities:
     """`edges` is as `read_regulons` gives it."""
     _check_ids(edges, matrix)
-    if options.transform in ("auto", "counts") and (cells := as_cells(matrix.values)):
-        return _of_cells(matrix, cells, edges, options, min_targets)
-    data = prepare(matrix, options, ReadingOptions(genes_in="rows"))
+    given = read_given(matrix, options, reading := ReadingOptions(genes_in="rows"))
+    if stored := as_cells(given.matrix.values, given.chosen, options.transform):
+        return _of_cells(given, stored, edges, options, min_targets)
+    data = prepare(given, options, reading)
     regulons = regulons_among(edges, data.genes, min_targets)
     chosen, order = fitted_samples(len(data.samples)), np.argsort(data.positions)
     scorer = regulons.fit(fitted := data.values[:, chosen])
@@ -167,64 +171,63 @@ def regulons_among(edges: pd.DataFrame, genes: list[str], min_targets: int) -> R
 
 
 def _of_cells(
-    matrix: Matrix, cells: Cells, edges: pd.DataFrame, options: RunOptions, min_targets: int
+    given: Given, stored: Stored, edges: pd.DataFrame, options: RunOptions, min_targets: int
 ) -> Activities:
-    """The score is linear, so adjusting and averaging can wait until each cell is a few hundred numbers."""
-    notes, samples = list(matrix.notes), np.array(matrix.samples, object)
-    sheet = _full_sheet(matrix, options.samples, notes)
-    if sheet is not None:
-        sheet, remarks = unified_labels(sheet, matrix.genes)
-        notes += remarks
-    order = cells.in_order(matrix.genes)
-    wanted: Ints = np.arange(len(samples))
-    if options.where:
-        wanted, remark = chosen_samples(sheet, options.where)
-        order = order[np.isin(order, wanted)]
-        notes.append(remark)
-    if len(order) < _FEWEST_CELLS:
-        raise InputError(f"Only {len(order)} of the chosen cells have any reads. Widen `where=`.")
-    kept = np.sort(order)
-    notes += note_on(dict.fromkeys(samples[np.setdiff1d(wanted, kept)], "no reads"))
-    notes.append(f"The values look like sparse {cells.form}: they are replaced by Pearson residuals.")
-    adjusted = adjusted_columns(sheet, options.adjust)
-    covariates: Floats = np.empty((len(kept), 0))
-    batches: Ints = np.zeros(len(kept), np.int64)
-    sheet = None if sheet is None else sheet.iloc[kept]
+    """Counts become Pearson residuals, since a sum over many genes needs no taming of each.
+
+    The score is linear, so adjusting and averaging can wait until each cell is a few hundred numbers.
+    """
+    found = population_of(given, stored, replace(options, adjust=None, donors="none"))
+    cells, matrix, notes = found.cells, given.matrix, given.notes + note_on(found.left_out)
+    done = "replaced by Pearson residuals" if stored.are_counts else "taken as logs"
+    notes.append(f"The values look like {stored.form}: they are {done}.")
+    order = np.argsort(cells.columns)
+    chosen = cells.take(fitted_samples(len(cells)))
+    cells = cells.take(order)
+    places: Ints = np.searchsorted(cells.columns, chosen.columns)
+    sheet = None if given.sheet is None else given.sheet.iloc[cells.columns]
+    adjusted, donors = adjusted_columns(sheet, options.adjust), donor_column(sheet, options.donors)
+    covariates: Floats = np.empty((len(cells), 0))
+    batches: Ints = np.zeros(len(cells), np.int64)
     if adjusted and sheet is not None:
         adjustment = Adjustment(sheet, adjusted)
         covariates, batches = covariates_of(sheet, adjusted), adjustment.batches.codes
         notes.append(adjustment.note)
+    regulons, roots = regulons_among(edges, found.genes, min_targets), np.sqrt(cells.sizes)
 
-    chosen = order[fitted_samples(len(order))]
-    places: Ints = np.searchsorted(kept, chosen)
-    counts = cells.counts(chosen)
-    common = np.count_nonzero(counts, axis=1) >= max(_FEWEST_CELLS, _SHARE_OF_CELLS * len(chosen))
-    rows = np.array(sorted(np.flatnonzero(common), key=matrix.genes.__getitem__), np.int64)
-    regulons = regulons_among(edges, [matrix.genes[row] for row in rows], min_targets)
-    weights = depth_weights(counts)
-    roots = to_root_depth(counts, weights)
-    fitted = _residuals(counts[rows], roots, covariates[places])
+    def over_root_depth(columns: Any) -> Array:
+        block = cells.counts(columns) if stored.are_counts else cells.levels(columns)
+        return np.divide(block.T, roots[columns].astype(np.float32), order="C")
+
+    fitted = _residuals(over_root_depth(places), roots[places], covariates[places])
     scorer = regulons.fit(fitted)
-
-    values, roots = np.empty((len(regulons.names), len(samples)), np.float32), np.empty(len(samples))
-    of_all_genes = scorer.among(rows, len(matrix.genes))
-    for columns, block in cells.blocks():
-        roots[columns] = to_root_depth(block, weights)
-        values[:, columns] = of_all_genes(block)
-    values = _residuals(values if len(kept) == len(samples) else values[:, kept], roots[kept], covariates)
-    ids = samples[kept].tolist()
+    values = np.empty((len(regulons.names), len(cells)), np.float32)
+    for columns in spans(0, len(cells), max(_VALUES_AT_ONCE // len(found.genes), 64)):
+        values[:, columns] = scorer(over_root_depth(columns))
+    values, ids = _residuals(values, roots, covariates), [matrix.samples[column] for column in cells.columns]
     if options.replicates is not None:
         title = find_title(sheet, options.replicates, "replicates")
         assert sheet is not None
-        found = group_replicates(sheet, title, batches)
-        values, sheet, places = found.groups.means(values), found.sheet, found.groups.codes[places]
+        pooled = group_replicates(sheet, title, batches)
+        values, sheet, places = pooled.groups.means(values), pooled.sheet, pooled.groups.codes[places]
         ids = list(sheet.index)
-        notes.append(found.note)
+        notes.append(pooled.note)
     values -= values.mean(axis=1, keepdims=True)
     notes += regulons.notes
     of_cells = options.replicates is None
     return Activities(
-        values, ids, sheet, regulons, scorer, fitted, places, notes, matrix.symbols, None, of_cells
+        values,
+        ids,
+        sheet,
+        regulons,
+        scorer,
+        fitted,
+        places,
+        notes,
+        matrix.symbols,
+        None,
+        of_cells,
+        donors if of_cells else None,
     )
 
 

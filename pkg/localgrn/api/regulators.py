@@ -43,6 +43,9 @@ class ActivityOptions(OptionGroup):
         A column of the sample sheet. Samples that share its value are averaged.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    donors : str, optional
+        For single cells, the column that names each cell's donor, which is then the unit of any test. By default a
+        column titled donor, patient or the like is recognised; "none" ignores it.
     """
 
     samples: Samples = None
@@ -50,6 +53,7 @@ class ActivityOptions(OptionGroup):
     adjust: Annotated[str | Iterable[str] | None, _RUN["adjust"]] = None
     replicates: Annotated[str | None, _RUN["replicates"]] = None
     where: Annotated[str | Iterable[str] | None, _RUN["where"]] = None
+    donors: Annotated[str | None, _RUN["donors"]] = None
 
 
 @verb(saves=Saves(folder=False, help="The table to write, with a row for each sample."))

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.analysis.contexts.edges import with_correlations
+from localgrn.api.cells import record_for, with_note_on_cells
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, DataWarning, InputError, counted
@@ -29,7 +30,9 @@ from localgrn.engine.run import Engine
 from localgrn.engine.threads import serial_blas, threads
 from localgrn.kernels.simd import LANES
 from localgrn.methods.base import External
+from localgrn.methods.cells.record import INFER_CELLS
 from localgrn.methods.registry import implementation_of
+from localgrn.prepare.cells.dataset import TO_SCORE, TO_SHOW
 from localgrn.prepare.depth_bands import as_scored
 from localgrn.prepare.preparation import prepare
 from localgrn.view.summary import unresolved, what_was_read
@@ -56,15 +59,25 @@ def run_method(
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
     per_gene = None if options.keep_all else options.per_gene or None
     cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
-    progress = Progress(options.progress)
+    progress, for_cells = Progress(options.progress), record.name == INFER_CELLS.name
 
     def plan_for(shape: Shape) -> Plan:
-        return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
+        planned = implementation_of(INFER_CELLS) if shape.n_cells and for_cells else scorer
+        return plan_run(planned.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
 
     with serial_blas():
         data = prepare(
-            x, options, reading, keep_order=record.input_order, noiseless=record.noiseless, admit=plan_for
+            x,
+            options,
+            reading,
+            keep_order=record.input_order,
+            noiseless=record.noiseless,
+            admit=plan_for,
+            room=TO_SHOW if for_cells else TO_SCORE,
         )
+    record = record_for(data, record, own) if for_cells else record
+    for_cells, scorer = record.implementation == INFER_CELLS.implementation, implementation_of(record)
+    data = with_note_on_cells(data, for_cells)
     if data.views.differ:
         record = replace(record, directed=True)
     progress.say(what_was_read(data))
@@ -72,6 +85,7 @@ def run_method(
         name: None if value == math.inf else value for name, value in own.values().items()
     }  # For JSON.
     parameters |= {name: getattr(options, name) for name in _RECORDED}
+    parameters |= {"for_cells": True} if for_cells else {}
     checkpoint = _checkpoint(
         options.checkpoint, [record.name, parameters, repr(cut), versions], data, progress
     )
@@ -82,8 +96,11 @@ def run_method(
                 f"Scoring {plan.n_pairs:,} pairs should take roughly {duration(plan.core_seconds / pool.count)} "
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
-        scored = data if record.compares else as_scored(data)
+        scored = data if record.compares or for_cells else as_scored(data)
         method = scorer(scored, own, options.seed)
+        with progress.stage("Going through the cells", data.n_cells) as stage:
+            method.gather(pool.map, stage.advance)
+        data = replace(data, cells=None)
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )
@@ -98,7 +115,7 @@ def run_method(
         )
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None:
+        if (contexts := result.contexts) is not None and not for_cells:
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)
@@ -118,7 +135,9 @@ def _checkpoint(
     if folder is None:
         return None
     sheet = None if data.sheet is None else data.sheet.to_csv()
-    digest = hashlib.sha256(json.dumps([*settings, LANES, data.genes, sheet]).encode())
+    digest = hashlib.sha256(
+        json.dumps([*settings, LANES, data.genes, sheet, data.n_cells and data.checksum]).encode()
+    )
     for array in (*data.views[: 1 + data.views.differ], data.batches, data.sources):
         digest.update(np.ascontiguousarray(array).data)
     checkpoint = Checkpoint(folder, digest.hexdigest())

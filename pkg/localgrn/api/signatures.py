@@ -65,6 +65,7 @@ def activity(
     names: Any = None,
     min_targets: int = 1,
     where: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> "pd.DataFrame":
     """Estimate each regulator's activity in each sample, from the levels of its targets.
 
@@ -97,7 +98,7 @@ def activity(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -117,6 +118,9 @@ def activity(
         Leave out regulators with fewer targets among the genes.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    donors : str, optional
+        For single cells, the column that names each cell's donor, which is then the unit of any test. By
+        default a column titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -179,6 +183,7 @@ def baseline(
     max_links: int | None = 100000,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -230,7 +235,7 @@ def baseline(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -277,6 +282,9 @@ def baseline(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -386,6 +394,7 @@ def dbomm(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -441,7 +450,7 @@ def dbomm(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -462,6 +471,9 @@ def dbomm(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -505,6 +517,7 @@ def drivers(
     names: Any = None,
     min_targets: int = 3,
     where: str | Iterable[str] | None = None,
+    donors: str | None = None,
     keep_samples: str | Iterable[str] | None = None,
 ) -> "Drivers":
     """Find the regulators whose activity goes with a column of the sample sheet.
@@ -540,7 +553,7 @@ def drivers(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -560,6 +573,9 @@ def drivers(
         Leave out regulators with fewer targets among the genes.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    donors : str, optional
+        For single cells, the column that names each cell's donor, which is then the unit of any test. By
+        default a column titled donor, patient or the like is recognised; "none" ignores it.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
 
@@ -667,6 +683,7 @@ def infer(
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -721,7 +738,7 @@ def infer(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -745,6 +762,9 @@ def infer(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -809,7 +829,7 @@ def read_expression(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -876,6 +896,7 @@ def regnet(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -935,7 +956,7 @@ def regnet(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -956,6 +977,9 @@ def regnet(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -1010,6 +1034,7 @@ def rewiring(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
 
@@ -1067,7 +1092,7 @@ def rewiring(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -1088,6 +1113,9 @@ def rewiring(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------

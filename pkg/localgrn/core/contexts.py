@@ -25,6 +25,8 @@ CONTEXT_FDR = 0.05
 FEWEST_IN_CONTEXT = 10.0
 LEAST_R = 0.25
 """A context needs a correlation this strong, and this far from that of the other samples."""
+LEAST_SHOWN = 0.2
+"""An edge can hold in a group of single cells only if this share of them has each of its genes."""
 VISIBLE = 1.96
 """The z-score at which a group that is already chosen has a sign."""
 

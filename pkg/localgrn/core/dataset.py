@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.errors import counted
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -23,6 +24,9 @@ class Shape(NamedTuple):
     n_sources: int
     complete: bool
     """There is no gap."""
+    n_cells: int = 0
+    """For single cells, all of them, of which `n_samples` are filled in."""
+    stored_bytes: int = 0
 
 
 class Views(NamedTuple, Generic[T]):
@@ -61,6 +65,15 @@ class Scaling:
 
 
 @dataclass(frozen=True)
+class CellScaling:
+    """What it takes to give new cells the same levels."""
+
+    are_logs: bool
+    weights: list[float] | None
+    """For counts: their sum with these is what a cell is divided by."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     """Genes are sorted by id and samples by content, unless the input order was asked for."""
 
@@ -91,6 +104,13 @@ class Dataset:
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
     scaling: Scaling | None = None
+    cell_scaling: CellScaling | None = None
+    n_cells: int = 0
+    """For single cells, how many there were. `values` then has the levels of some or all, in which 0 is no read."""
+    donors: str | None = None
+    """The sheet's column of those cells' donors."""
+    cells: Any = None
+    """All those cells, as `prepare.cells.population.Cells`. Not stored."""
     symbols: dict[str, str] = field(default_factory=dict)
     """By id, for the genes that have one, dropped genes included."""
     noiseless: Floats | None = None
@@ -128,6 +148,15 @@ class Dataset:
         return table.assign(**symbols)
 
     @property
+    def is_sparse(self) -> bool:
+        """Most of a value is the chance of counting, so a threshold on one gene would mean little."""
+        return self.n_cells > 0 or self.is_randomised
+
+    @property
+    def size_in_words(self) -> str:
+        return counted(self.n_cells, "cell") if self.n_cells else counted(len(self.samples), "sample")
+
+    @property
     def is_randomised(self) -> bool:
         """The values are randomised residuals of sparse counts."""
         return self.scaling is not None and self.scaling.means is not None
@@ -139,4 +168,4 @@ class Dataset:
     @cached_property
     def shape(self) -> Shape:
         gapped = self.views.map(lambda values: bool(np.isnan(values).any()))
-        return Shape(len(self.genes), len(self.samples), len(self.sources), not any(gapped))
+        return Shape(len(self.genes), len(self.samples), len(self.sources), not any(gapped), self.n_cells)

@@ -55,6 +55,8 @@ class MethodRecord:
     noiseless: bool = False
     """It uses `Dataset.noiseless`."""
     test: Test = Test.SHUFFLES
+    adjustment: str = "Yekutieli"
+    """Whose procedure, with Benjamini, gives its own q-values."""
     rule: str = ""
     """A fixed test, as a sentence. Options in braces are filled in."""
     defaults: Mapping[str, Any] = field(default_factory=dict)

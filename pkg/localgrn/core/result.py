@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from localgrn.core.arrays import Floats, Ints
-from localgrn.core.contexts import EdgeContexts, Groupings
+from localgrn.core.contexts import LOCAL, REVERSING, EdgeContexts, Groupings
 from localgrn.core.dataset import Dataset
 from localgrn.core.method import MethodRecord
 from localgrn.core.pairs import Pairs
@@ -70,7 +70,12 @@ class Result:
         """Each pair's sign: that of the samples in which it holds, where that is known."""
         if self.contexts is None or self.contexts.context_sign is None:
             return self.pairs.sign
-        return np.where(self.contexts.context_sign, self.contexts.context_sign, self.pairs.sign)
+        known = self.contexts.context_sign != 0
+        if (
+            self.data.n_cells and self.method.signed
+        ):  # The method saw all the cells, and allowed for depth and donors.
+            known &= np.isin(self.contexts.pattern, (LOCAL, REVERSING))
+        return np.where(known, self.contexts.context_sign, self.pairs.sign)
 
 
 @dataclass(frozen=True)

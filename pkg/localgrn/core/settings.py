@@ -142,6 +142,9 @@ class RunOptions(OptionGroup):
         "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column titled
+        donor, patient or the like is recognised; "none" ignores it.
     """
 
     regulators: Regulators = None
@@ -172,4 +175,7 @@ class RunOptions(OptionGroup):
     keep_samples: Annotated[
         str | Iterable[str] | None,
         Option("Sample to keep unchecked", many=True, section="preparing", trailing=True),
+    ] = None
+    donors: Annotated[
+        str | None, Option("Column of the cells' donors", section="preparing", trailing=True)
     ] = None

@@ -26,6 +26,7 @@ def plan_run(cost: Cost, shape: Shape, ordered: bool, per_gene: int | None) -> P
     n_pairs = count_pairs(shape.n_genes, shape.n_sources, ordered)
     kept = int(min(n_pairs, cost.most_pairs, shape.n_genes * per_gene if per_gene else n_pairs))
     size = _BASE_BYTES + _BYTES_PER_VALUE * shape.n_genes * shape.n_samples + cost.extra_bytes
+    size += shape.stored_bytes
     size += kept * _BYTES_PER_KEPT_PAIR
     if size > usable_memory():
         cures = "narrow the genes with `top_variable=` or `genes=`, or give `regulators=`"
@@ -35,4 +36,4 @@ def plan_run(cost: Cost, shape: Shape, ordered: bool, per_gene: int | None) -> P
             f"Scoring {n_pairs:,} pairs and keeping {kept:,} needs about {memory(size)} of memory, and there is "
             f"{memory(usable_memory())}. You can {cures}."
         )
-    return Plan(n_pairs, n_pairs * cost.pair_seconds, size)
+    return Plan(n_pairs, n_pairs * cost.pair_seconds + cost.setup_seconds, size)

@@ -13,7 +13,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Array
 from localgrn.core.contexts import EdgeContexts, Groupings
-from localgrn.core.dataset import Dataset, Scaling
+from localgrn.core.dataset import CellScaling, Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
@@ -35,6 +35,8 @@ _DATA_FIELDS = (
     "checksum",
     "end_samples",
     "symbols",
+    "n_cells",
+    "donors",
 )
 _RESULT_FIELDS = ("parameters", "versions", "kept_per_gene", "notes")
 RecordFinder = Callable[[str, Mapping[str, Any]], MethodRecord]
@@ -57,6 +59,12 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "splits": result.splits.columns() if result.splits else {},
         "groupings": result.groupings.columns() if result.groupings else {},
     }
+    if data.n_cells:
+        shown = groups["data"].pop("values") != 0
+        groups["cells"] = {
+            "shown": np.packbits(shown, axis=1),
+            "levels": data.values[shown].astype(np.float32),
+        }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
     }
@@ -72,6 +80,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "cut": asdict(cut),
         "data": {name: getattr(data, name) for name in _DATA_FIELDS},
         "scaling": data.scaling and asdict(data.scaling),
+        "cell_scaling": data.cell_scaling and asdict(data.cell_scaling),
         "sheet": None if data.sheet is None else _sheet_as_lists(data.sheet),
         "rounds": result.null.rounds if result.null else None,
         "pair_columns": list(columns),
@@ -146,6 +155,10 @@ def _from_stored(
     fields = header["data"] | {"shape_read": tuple(header["data"]["shape_read"])}
     sheet = header["sheet"] and _sheet_from_lists(header["sheet"], fields["samples"])
     scaling = header.get("scaling")
+    if cells := group("cells"):
+        shown = np.unpackbits(cells["shown"], axis=1, count=len(fields["samples"])).view(np.bool_)
+        fields |= {"values": np.zeros(shown.shape), "cell_scaling": CellScaling(**header["cell_scaling"])}
+        fields["values"][shown] = cells["levels"]
     stored = group("pairs") | {name: np.array(texts, object) for name, texts in header["pair_texts"].items()}
     columns, about = {name: stored[name] for name in header["pair_columns"]}, header["result"]
     contexts = {name: columns.pop(name) for name in EdgeContexts.__dataclass_fields__ if name in columns}
@@ -174,7 +187,7 @@ def run_record(result: Result, cut: Cut, n_edges: int, summary: list[str]) -> di
         "method": result.method.name,
         "directed": result.method.directed,
         "n_genes": len(data.genes),
-        "n_samples": len(data.samples),
+        "n_samples": data.n_cells or len(data.samples),
         "n_edges": n_edges,
         "n_regulators": None if data.regulators is None else len(data.regulators),
         "n_genes_read": data.shape_read[0],

@@ -45,17 +45,6 @@ class Scorer:
         """Score genes x samples, in single precision. 0 stays 0, so centring may come before or after."""
         return np.asarray(self._mixing @ np.vstack([self._sums @ deviations, self._axes @ deviations]))
 
-    def among(self, rows: Ints, count: int) -> "Scorer":
-        """The same map for a matrix of `count` genes, in which its own are these rows."""
-        placing = sparse.eye_array(count, dtype=np.float32, format="csr")[rows]
-        return Scorer(
-            self.weights @ placing,
-            self.means @ placing,
-            self._sums @ placing,
-            self._axes @ placing,
-            self._mixing,
-        )
-
     def scores(self, values: Floats) -> Floats:
         """A gap counts as its gene's mean."""
         found = np.empty((len(self._mixing), values.shape[1]))

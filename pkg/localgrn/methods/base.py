@@ -109,6 +109,8 @@ class Cost(NamedTuple):
     """Memory beyond a few copies of the matrix and the kept pairs."""
     most_pairs: float = math.inf
     """A bound on the pairs that get a score."""
+    setup_seconds: float = 0.0
+    """For `gather`, on one core."""
 
 
 class Scorer(ABC):
@@ -118,7 +120,7 @@ class Scorer(ABC):
     """Each target is fitted on all sources at once, so a block is never cut across the sources."""
 
     def __init__(self, data: Dataset, options: Any = None, seed: int = 0) -> None:
-        self.n_genes, self.n_samples, _, self.complete = data.shape
+        self.n_genes, self.n_samples, _, self.complete = data.shape[:4]
         self.sources, self.two_views = data.sources, data.views.differ
         self.batches, self.null_model = data.batches, data.null_model
         """How its shuffles go."""
@@ -129,6 +131,9 @@ class Scorer(ABC):
     @classmethod
     @abstractmethod
     def cost(cls, shape: Shape, options: Any) -> Cost: ...
+
+    def gather(self, map_tasks: MapTasks, advance: Callable[[float], None]) -> None:  # noqa: B027
+        """Go through all of `Dataset.cells` before any block is scored, and tell `advance` of those that are done."""
 
     @classmethod
     def requirements(cls) -> dict[str, str]:

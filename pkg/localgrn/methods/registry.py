@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from localgrn.core.method import MethodOptions, MethodRecord
 from localgrn.core.options import options_of
 from localgrn.methods.baselines.records import NATIVE_BASELINES
+from localgrn.methods.cells.record import INFER_CELLS
 from localgrn.methods.dbomm.record import DBOMM
 from localgrn.methods.ensemble.record import INFER
 from localgrn.methods.rbridge.records import R_BASELINES
@@ -26,6 +27,7 @@ def implementation_of(record: MethodRecord) -> Any:
 def stored_record(name: str, parameters: Mapping[str, Any]) -> MethodRecord:
     """The record of a stored result's method. Its edges do not depend on our still having that method."""
     record = (METHODS | {REWIRING.name: REWIRING}).get(name, MethodRecord(name, name, implementation=""))
+    record = INFER_CELLS if parameters.get("for_cells") else record
     own = {
         option.name: parameters[option.name]
         for option in options_of(record.options)

@@ -8,6 +8,7 @@ import pandas as pd
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import Groups
+from localgrn.kernels.keyed_random import keys_of, mix
 
 _FEWEST_SHUFFLED, _FEWEST_EVENED, _MOST_BANDS = 10, 50, 100
 _FEWEST_CELLS = 300
@@ -31,6 +32,8 @@ def as_scored(data: Dataset) -> Dataset:
     """
     if data.depths is None:
         return data
+    if data.cells is not None:
+        return _of_cells(data)
     if not data.is_randomised or len(data.samples) < _FEWEST_CELLS:
         return replace(data, batches=in_depth_bands(data.batches, data.depths))
     from localgrn.kernels.ranks import normal_scores, rank
@@ -46,3 +49,24 @@ def as_scored(data: Dataset) -> Dataset:
         )
     noiseless = None if data.noiseless is None else bands.centred(data.noiseless)
     return replace(data, values=values, noiseless=noiseless, batches=bands.codes)
+
+
+def _of_cells(data: Dataset) -> Dataset:
+    """Ties are broken by draws that the gene's id fixes, or a cell's zeros would tell which band it is in."""
+    from localgrn.kernels.ranks import normal_scores, rank
+
+    assert data.depths is not None
+    cells = data.cells.take(data.cells.evenly(len(data.samples)))
+    bands, keys = Groups(in_depth_bands(data.batches, data.depths, _FEWEST_EVENED)), keys_of(data.genes)
+    values, noiseless = np.empty((2, *data.values.shape))
+    for band in cells.bands():
+        noiseless[:, band] = cells.residuals(band)[0].T
+    for members in bands.members():
+        # A count of 1 is a higher level in a shallower cell, so its rank must not go by that.
+        places = rank(cells.counts(members).T.astype(float)).below
+        values[:, members] = normal_scores(rank(places + mix(keys[:, None], members) / 2.0**65))
+    if len(cells.covariates):
+        covariates = bands.centred(cells.covariates)
+        values -= values @ np.linalg.pinv(covariates, 1e-8) @ covariates
+    shuffled = in_depth_bands(bands.codes, data.depths) if len(bands) < _MOST_BANDS // 5 else bands.codes
+    return replace(data, values=values, noiseless=noiseless, batches=shuffled, cells=None)

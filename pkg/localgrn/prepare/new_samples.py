@@ -33,7 +33,10 @@ class NewSamples:
         exact = pd.Index(matrix.genes).get_indexer(pd.Index(data.genes))
         loose = pd.Series(rows.index, rows.to_numpy()).reindex(range(len(data.genes)), fill_value=-1)
         self._view, self._rows = View.of(matrix.values), np.where(exact >= 0, exact, loose)
-        if data.scaling and not data.scaling.logged and (recovered := recover_counts(self._view)):
+        of_counts = data.cell_scaling is not None and data.cell_scaling.weights is not None
+        if (of_counts or (data.scaling and not data.scaling.logged)) and (
+            recovered := recover_counts(self._view)
+        ):
             self._view = recovered.view
         present = np.flatnonzero(self._rows >= 0)
         if not len(present):
@@ -42,11 +45,18 @@ class NewSamples:
                 f"{some(matrix.genes, 3)}. Give the new samples as the run's own were given."
             )
         self._scaling: Scaling | None = None
-        self._ranked = False
+        self._ranked = self._logs = False
         genes = present[:: -(-len(present) * len(self.ids) // 2_000_000)].tolist()
         raw, distance = self._read(genes), self._distance(genes)
         self._sizes: Floats = np.ones(len(self.ids))
-        if data.scaling and data.scaling.logged:
+        if data.cell_scaling:
+            whole = raw[raw > 0] % 1 == 0
+            self._logs = not data.cell_scaling.are_logs and (
+                whole.mean() > 0.25 if of_counts and len(whole) else distance > 1
+            )
+            if self._logs and of_counts:
+                self._sizes = self._cell_sizes(present.tolist())
+        elif data.scaling and data.scaling.logged:
             self._scaling, self._sizes = data.scaling, np.exp2(self._shifts(genes, raw))
         elif data.scaling and not (raw < 0).any() and (data.is_randomised or distance > 1):
             self._scaling = data.scaling
@@ -74,23 +84,35 @@ class NewSamples:
 
     def _distance(self, genes: list[int]) -> float:
         known = self._data.values[genes]
-        off = np.abs(self.levels(genes) - np.nanmean(known, axis=1, keepdims=True)) / np.nanstd(
-            known, axis=1, keepdims=True
-        )
+        spreads = np.nanstd(known, axis=1, keepdims=True)
+        off = np.abs(self.levels(genes) - np.nanmean(known, axis=1, keepdims=True))
+        off /= np.where(spreads > 0, spreads, np.nan)
         return float(np.median(off[~np.isnan(off)])) if not np.isnan(off).all() else 0.0
 
     def _shifts(self, genes: list[int], raw: Floats) -> Floats:
         off = pd.DataFrame(raw - np.nanmean(self._data.values[genes], axis=1, keepdims=True))
         return off.median().fillna(0).to_numpy() * (len(genes) >= FEWEST_GENES)
 
-    def _depths(self, genes: list[int]) -> Floats:
-        scaling = self._data.scaling
-        assert scaling is not None
+    def _check_depth_shows(self, genes: list[int]) -> None:
         if len(genes) < min(FEWEST_GENES, len(self._data.genes)):
             raise InputError(
                 f"{self.name} has {counted(len(genes), 'gene')} of the network, too few to tell each sample's "
                 "depth. Give all its genes."
             )
+
+    def _cell_sizes(self, genes: list[int]) -> Floats:
+        assert self._data.cell_scaling is not None
+        self._check_depth_shows(genes)
+        weights = np.array(self._data.cell_scaling.weights)
+        usual = weights * np.array([np.expm1(row).mean() for row in self._data.values])
+        blocks = self._view.of_genes(self._rows[genes]).blocks()
+        found = sum(weights[genes][rows] @ np.nan_to_num(block) for rows, block in blocks)
+        return np.asarray(np.maximum(found * usual.sum() / usual[genes].sum(), 1e-9))
+
+    def _depths(self, genes: list[int]) -> Floats:
+        scaling = self._data.scaling
+        assert scaling is not None
+        self._check_depth_shows(genes)
         if scaling.means is not None:
             means = np.array(scaling.means)[genes, None]
             weights = 1 / (1 + np.maximum(np.array(scaling.dispersions)[genes, None], 0.1) * means)
@@ -115,6 +137,8 @@ class NewSamples:
     def levels(self, genes: list[int]) -> Floats:
         """Genes x samples, with NaN for an absent gene."""
         values, scaling = self._read(genes), self._scaling
+        if self._logs:
+            return np.log1p(np.maximum(values, 0) / self._sizes)
         if scaling is None:
             return rank_normal(values) if self._ranked else values
         if scaling.logged:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,31 +10,26 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core import limits
-from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, InputError, some
 from localgrn.core.groups import find_title
-from localgrn.core.limits import FEWEST_SAMPLES
 from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.io.expression.matrix import Matrix
-from localgrn.io.expression.reading import read_matrix
-from localgrn.io.gene_ids import GeneFinder
-from localgrn.io.gene_lists import match_genes
-from localgrn.io.labels import unified_labels
-from localgrn.io.sample_sheets import match_sheet
 from localgrn.io.tables import names
 from localgrn.prepare.blocks import Survey, View, content_ranks, survey
-from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates, stray_words
+from localgrn.prepare.cells.dataset import TO_SCORE, Room, population_of, shape_of
+from localgrn.prepare.cells.forms import Stored, as_cells
+from localgrn.prepare.choice import LARGEST_VALUE, Choice
+from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates
+from localgrn.prepare.inputs import Given, check_sample_count, read_given
 from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.recognition import ValueKind
 from localgrn.prepare.replication import replicate_sets
 from localgrn.prepare.residuals import excess_variance
 from localgrn.prepare.screening import Screened, leaving_out, note_on, read_values, without_faulty_samples
 from localgrn.prepare.structure import describe_structure
-from localgrn.prepare.subset import chosen_samples
 from localgrn.prepare.transforms import TOO_RARE, Transform, choose_kind, fit_transform, rank_normal
-
-_LARGEST_VALUE = 1e100
 
 
 def prepare(
@@ -45,32 +40,36 @@ def prepare(
     keep_order: bool = False,
     noiseless: bool = False,
     admit: Callable[[Shape], object] = lambda shape: None,
+    room: Room = TO_SCORE,
 ) -> Dataset:
     """Read, check, order, transform, adjust and narrow a matrix. The input's order has no effect on any bit.
 
     `keep_order` leaves genes and samples in the input's order, and `noiseless` fills in `Dataset.noiseless` where it
-    applies. `admit` sees the shape before the values are filled in, and may refuse it.
+    applies. `admit` sees the shape before the values are filled in, and may refuse it. Of single cells, the values
+    hold only as many as there is `room` for.
     """
-    regulators = list(options.regulators) if isinstance(options.regulators, Iterator) else options.regulators
+    given = x if isinstance(x, Given) else read_given(x, options, reading)
+    if not keep_order and (stored := cells_in(given, options)):
+        cells = population_of(given, stored, options, lambda *sizes: admit(shape_of(room, stored, *sizes)))
+        return with_regulators(cells.dataset(room), given.sources)
     transform, adjust, replicates = options.transform, options.adjust, options.replicates
-    matrix = read_matrix(x, reading, regulators, options.samples)
-    if not matrix.genes:
-        raise InputError(f"{matrix.name} has no genes. Check the step that made it.")
-    _check_sample_count(matrix, len(matrix.samples), {})
-    notes = list(matrix.notes)
-    sources = _listed(regulators, matrix, "regulators", notes)
-    panel = _listed(options.genes, matrix, "genes asked for", notes)
-    sheet = _full_sheet(matrix, options.samples, notes)
-    if sheet is not None:
-        sheet, remarks = unified_labels(sheet, matrix.genes)
-        notes += remarks
+    matrix, sheet, sources, panel, notes = (
+        given.matrix,
+        given.sheet,
+        given.sources,
+        given.panel,
+        list(given.notes),
+    )
     shape_read = len(matrix.genes), len(matrix.samples)
     end_samples = [matrix.samples[0], matrix.samples[-1]]
     if options.where:
-        chosen, remark = chosen_samples(sheet, options.where)
         assert sheet is not None
-        matrix, sheet = matrix.of_samples(chosen), sheet.iloc[chosen]
-        notes.append(remark)
+        matrix, sheet = matrix.of_samples(given.chosen), sheet.iloc[given.chosen]
+    if options.donors is not None and options.donors.lower() != "none":
+        raise InputError(
+            f"`donors=` is for single cells, and {matrix.name} is not taken as those here. For other samples, give "
+            "`adjust=` or `replicates=`."
+        )
     is_factor = adjusted_columns(sheet, adjust)
     adjusted = list(is_factor)
     averaged = [] if replicates is None else [find_title(sheet, replicates, "replicates")]
@@ -83,13 +82,13 @@ def prepare(
     screened = read_values(view, seen) if transform == "auto" else Screened(view, seen, {}, [])
     if not keep_order:
         screened = without_faulty_samples(screened, matrix.samples, options.keep_samples)
-    _check_sample_count(matrix, len(screened.view.samples), screened.left_out)
+    check_sample_count(matrix, len(screened.view.samples), screened.left_out)
     kind = choose_kind("counts" if screened.is_counts else transform, screened.view, screened.seen, ids)
     empty = (screened.seen.filled == 0) if kind is ValueKind.OTHER else (screened.seen.totals == 0)
     reason = "no values" if kind is ValueKind.OTHER else "no reads"
     screened = leaving_out(screened, matrix.samples, dict.fromkeys(np.flatnonzero(empty).tolist(), reason))
     view, seen = screened.view, screened.seen
-    _check_sample_count(matrix, len(view.samples), screened.left_out)
+    check_sample_count(matrix, len(view.samples), screened.left_out)
     notes += screened.notes + note_on(screened.left_out)
     depths = None if screened.depths is None else screened.depths[view.samples]
     steps = _Steps(fit_transform(transform, kind, view, seen, ids, depths), options.seed)
@@ -109,7 +108,7 @@ def prepare(
             positions = np.array([positions[members].min() for members in found.groups.members()])
             notes.append(found.note)
 
-    choice = _Choice(ids)
+    choice = Choice(ids)
     choice.drop_flat(seen.observed, seen.low, seen.high)
     choice.drop(steps.transform.rare, TOO_RARE)
     if panel is not None:
@@ -160,7 +159,16 @@ def prepare(
         null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
     )
     data = _in_input_order(data, in_order) if keep_order else data
-    return data if sources is None else _with_regulators(data, sources)
+    return with_regulators(data, sources)
+
+
+def cells_in(given: Given, options: RunOptions) -> Stored | None:
+    """Cells that are averaged are samples like any other."""
+    return (
+        None
+        if options.replicates is not None
+        else as_cells(given.matrix.values, given.chosen, options.transform)
+    )
 
 
 @dataclass
@@ -195,100 +203,6 @@ class _Steps:
         return self.replicates.groups.means(block) if self.replicates else block
 
 
-class _Choice:
-    """The genes that are still in, and why each of the others is out."""
-
-    def __init__(self, ids: list[str]) -> None:
-        self._ids = ids
-        self.kept: Ints = np.arange(len(ids))
-        self.dropped: dict[str, str] = {}
-
-    def ids(self) -> list[str]:
-        return [self._ids[i] for i in self.kept]
-
-    def drop(self, out: Bools, reason: str) -> None:
-        """Drop the genes marked in `out`, which covers all genes."""
-        self.dropped.update((self._ids[i], reason) for i in self.kept[out[self.kept]])
-        self.kept = self.kept[~out[self.kept]]
-
-    def drop_flat(self, observed: Ints, low: Floats, high: Floats, when: str = "") -> None:
-        self.drop(observed == 0, "empty")
-        self.drop(high - low < 1 / _LARGEST_VALUE, "constant" + when)
-        self.drop(observed < FEWEST_SAMPLES, f"fewer than {FEWEST_SAMPLES} values{when}")
-
-    def drop_flattened(self, values: Floats) -> Floats:
-        """Drop the genes of which adjusting or averaging left nothing, and give the others' rows."""
-        before = self.kept
-        observed, (low, high) = np.zeros(len(self._ids), np.int64), np.zeros((2, len(self._ids)))
-        observed[before] = np.count_nonzero(~np.isnan(values), axis=1)
-        low[before], high[before] = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
-        self.drop_flat(observed, low, high, " after adjusting or averaging")
-        return values if len(before) == len(self.kept) else values[np.isin(before, self.kept)]
-
-    def keep_top(self, variances: Floats, count: int, regulators: set[str] | None) -> list[str]:
-        out = np.zeros(len(self._ids), bool)
-        out[self.kept[np.argsort(-variances, kind="stable")[count:]]] = True
-        spared = out & np.array([gene in (regulators or ()) for gene in self._ids])
-        self.drop(out & ~spared, f"not among the {count:,} most variable")
-        return (
-            [f"Regulators kept beside the {count:,} most variable genes: {spared.sum():,}."]
-            if spared.any()
-            else []
-        )
-
-    def check_enough(self, name: str) -> None:
-        if len(self.kept) < 2:
-            reasons = pd.Series(self.dropped, dtype=object).value_counts()
-            told = some(f"{count:,} {reason}" for reason, count in reasons.items()) or "none"
-            cure = (
-                "Use `transform='none'` to keep rare genes." if TOO_RARE in reasons else "Check the values."
-            )
-            raise InputError(
-                f"{name} has {len(self.kept)} usable genes, and a network needs at least 2 "
-                f"(dropped: {told}). {cure}"
-            )
-
-
-def _check_sample_count(matrix: Matrix, count: int, left_out: dict[str, str]) -> None:
-    if count < FEWEST_SAMPLES and left_out:
-        raise InputError(
-            f"{matrix.name} has too few samples: {count}, where a network needs {FEWEST_SAMPLES}. "
-            f"{note_on(left_out)[0]}"
-        )
-    if count < FEWEST_SAMPLES:
-        raise InputError(
-            f"{matrix.name} has too few samples: {count}, where a network needs at least {FEWEST_SAMPLES}, "
-            f"and dozens to find much. Add samples or, if {some(matrix.genes, 3)} are the samples, "
-            "turn the table round with `genes_in=`."
-        )
-
-
-def _listed(source: Any, matrix: Matrix, what: str, notes: list[str]) -> set[str] | None:
-    if source is None:
-        return None
-    found, remarks = match_genes(
-        source, GeneFinder(matrix.genes, matrix.symbols), what, matrix.samples, matrix.notes
-    )
-    notes += remarks
-    return found
-
-
-def _full_sheet(matrix: Matrix, samples: Any, notes: list[str]) -> pd.DataFrame | None:
-    """Join the user's sheet and the file's own. The user's wins where both have a column."""
-    if samples is None:
-        return matrix.sheet
-    sheet, remarks = match_sheet(samples, matrix.samples)
-    notes += remarks
-    strays = {title: odd for title, column in sheet.items() if (odd := stray_words(column))}
-    notes += [
-        f"The sheet's {title} is read as labels: among its numbers it has {odd}."
-        for title, odd in strays.items()
-    ]
-    if matrix.sheet is None:
-        return sheet
-    return pd.concat([sheet, matrix.sheet.drop(columns=sheet.columns, errors="ignore")], axis=1)
-
-
 def _ordered(matrix: Matrix, design: pd.DataFrame | None) -> View:
     """Sort genes by id and samples by content. Identical samples go by their design, then their ids."""
     view = View.of(matrix.values).of_genes(sorted(range(len(matrix.genes)), key=matrix.genes.__getitem__))
@@ -298,14 +212,14 @@ def _ordered(matrix: Matrix, design: pd.DataFrame | None) -> View:
 
 
 def _check_values(matrix: Matrix, view: View, seen: Survey) -> None:
-    wild = np.flatnonzero((seen.high > _LARGEST_VALUE) | (seen.low < -_LARGEST_VALUE))
+    wild = np.flatnonzero((seen.high > LARGEST_VALUE) | (seen.low < -LARGEST_VALUE))
     if len(wild):
         row = view.of_genes(wild[:1]).dense()[0]
-        column = np.flatnonzero(np.abs(row) > _LARGEST_VALUE)[0]
+        column = np.flatnonzero(np.abs(row) > LARGEST_VALUE)[0]
         raise InputError(
             f"{matrix.name}: gene {matrix.genes[view.genes[wild[0]]]} is {row[column]:g} in sample "
             f"{matrix.samples[view.samples[column]]}. Values cannot be infinite, as the log of 0 is, "
-            f"or beyond {_LARGEST_VALUE:g}. Correct them, or make them gaps (NaN, or `na=`)."
+            f"or beyond {LARGEST_VALUE:g}. Correct them, or make them gaps (NaN, or `na=`)."
         )
 
 
@@ -328,7 +242,9 @@ def _in_input_order(data: Dataset, rows: Ints) -> Dataset:
     )
 
 
-def _with_regulators(data: Dataset, regulators: set[str]) -> Dataset:
+def with_regulators(data: Dataset, regulators: set[str] | None) -> Dataset:
+    if regulators is None:
+        return data
     rows = np.flatnonzero([gene in regulators for gene in data.genes])
     lost = [
         f"{data.symbols.get(gene, gene)} ({data.dropped[gene]})"

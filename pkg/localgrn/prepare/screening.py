@@ -69,13 +69,18 @@ def _without_strays(block: Floats, genes: Ints, samples: Ints) -> Floats:
     return np.where(stray_zeros(block), np.nan, block)
 
 
-def without_faulty_samples(screened: Screened, ids: list[str], keep: str | Iterable[str] | None) -> Screened:
-    """`ids` are those of the stored samples."""
-    view, kept = screened.view, set(map(as_id, [keep] if isinstance(keep, str) else keep or ()))
+def kept_by_name(keep: str | Iterable[str] | None, ids: list[str]) -> set[str]:
+    kept = set(map(as_id, [keep] if isinstance(keep, str) else keep or ()))
     if unknown := sorted(kept - {*ids, "all"}):
         raise InputError(
             f"No sample is called {some(unknown)}. In `keep_samples=`, name samples such as {some(ids, 3)}, or all."
         )
+    return kept
+
+
+def without_faulty_samples(screened: Screened, ids: list[str], keep: str | Iterable[str] | None) -> Screened:
+    """`ids` are those of the stored samples."""
+    view, kept = screened.view, kept_by_name(keep, ids)
     names = [ids[place] for place in view.samples]
     faults = {} if "all" in kept else faulty_samples(view, screened.seen, names)
     faults = {place: reason for place, reason in faults.items() if names[place] not in kept}

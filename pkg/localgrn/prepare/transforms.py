@@ -31,7 +31,7 @@ _FLOORS_REMAIN = (
 )
 _PART = 0.03
 """A table is a part of what was normalised if its totals stray this far from the depths."""
-_SHARE_OF_CELLS, _FEWEST_CELLS = 0.01, 5
+SHARE_OF_CELLS, FEWEST_CELLS = 0.01, 5
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def fit_transform(
         depths = depths / np.median(depths) if np.std(np.log(seen.totals / depths)) > _PART else None
     opening = f"The values look like {kind.value}" if name == "auto" else f"Taking the values as {kind.value}"
     if kind is ValueKind.SPARSE_COUNTS:
-        rare = seen.nonzero < max(_FEWEST_CELLS, _SHARE_OF_CELLS * len(ones))
+        rare = seen.nonzero < max(FEWEST_CELLS, SHARE_OF_CELLS * len(ones))
         found = depth.count_sizes(view.of_genes(~rare)) if depths is None else depths
         offset, still_follow = 0.0, found
         done = "replaced by randomised quantile residuals of a negative binomial"

@@ -26,7 +26,7 @@ def methods_text(
         return f" [{', '.join(str(papers.index(paper) + 1) for paper in cited)}]" if cited else ""
 
     sentences = [
-        f"A network of {counted(len(data.genes), 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
+        f"A network of {counted(len(data.genes), 'gene')} was inferred from {data.size_in_words} "
         f"with the method {method.title}{'' if method.origin else cite(*method.papers)}"
         f"{', as published,' if method.published else ''} in localgrn {result.versions['localgrn']}."
     ]
@@ -65,7 +65,7 @@ def methods_text(
     sentences += filters_of(cut, result.data)
     if result.contexts is not None:
         trees = "the splits of the target's model tree, " if result.splits else ""
-        own = "" if data.is_randomised else f", and also {trees}a Gaussian mixture of the two genes"
+        own = "" if data.is_sparse else f", and also {trees}a Gaussian mixture of the two genes"
         sentences.append(
             f"Candidate contexts were {'the sample annotations and ' * (data.sheet is not None)}groupings from the "
             f"samples' independent components{own}. An edge was called local or reversing if its correlation differed "
@@ -87,5 +87,9 @@ def _cut(result: Result, cut: Cut) -> str:
         return f"Edges are the pairs with a score of at least {cut.min_score:.6g}."
     if result.method.test is Test.FIXED:
         return result.method.rule
-    how = "estimated from shuffled data" if result.null else "by Benjamini and Yekutieli's procedure"
+    how = (
+        "estimated from shuffled data"
+        if result.null
+        else f"by Benjamini and {result.method.adjustment}'s procedure"
+    )
     return f"Edges were kept at a false discovery rate of {cut.fdr:g}, {how}."

@@ -52,7 +52,7 @@ def summarise(result: Result, cut: Cut, selection: Selection, rewired: pd.DataFr
     kind = "direct edge" if cut.direct else "rewired pair" if result.method.compares else kind
     linked = len(np.union1d(result.pairs.source[rows], result.pairs.target[rows]))
     found = f"{counted(len(rows), kind)} among {counted(linked, 'gene')}" if len(rows) else "no edge"
-    scope = f"{counted(len(data.genes), 'gene')} and {counted(len(data.samples), 'sample')}"
+    scope = f"{counted(len(data.genes), 'gene')} and {data.size_in_words}"
     lines.append(f"On {scope}, {title} found {found}{_criterion(result, cut)}")
     lines += filters_of(cut, data)
     if cut.keep_all:
@@ -85,7 +85,7 @@ def _criterion(result: Result, cut: Cut) -> str:
         return f" with a score of at least {cut.min_score:.6g}."
     if result.method.test is Test.FIXED:
         return f". {result.method.rule}"
-    how = _rounds(result.null.rounds) if result.null else "Benjamini-Yekutieli"
+    how = _rounds(result.null.rounds) if result.null else f"Benjamini-{result.method.adjustment}"
     return f" at a false discovery rate of {cut.fdr:g} ({how})."
 
 

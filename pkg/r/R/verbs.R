@@ -238,7 +238,7 @@ model_tree <- function(network, gene) {
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -253,11 +253,13 @@ model_tree <- function(network, gene) {
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
+#' @param donors For single cells, the column that names each cell's donor, which is then the unit of any
+#'   test. By default a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @export
 activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                      genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                      na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                     names = NULL, min_targets = 1, where = NULL) {
+                     names = NULL, min_targets = 1, where = NULL, donors = NULL) {
   call_verb("activity", supplied())
 }
 
@@ -299,7 +301,7 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -327,6 +329,8 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -340,7 +344,8 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
                      drop_columns = NULL, names = NULL, probability = 0.8, criterion = "BIC",
                      n_penalties = 100, clustering = FALSE, alpha1 = 0.5, alpha2 = 0.05, estimator = "ls",
                      max_components = 9, n_trees = 1000, tree_method = "RF", split_genes = "sqrt",
-                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL) {
+                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL,
+                     donors = NULL) {
   call_verb("baseline", supplied())
 }
 
@@ -409,7 +414,7 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -424,6 +429,8 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Zhang Q, Fan X, Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene
 #'   dependency measurement. PLoS ONE 7(7):e40918. doi:10.1371/journal.pone.0040918
 #' @export
@@ -432,7 +439,7 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
-                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL) {
+                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL, donors = NULL) {
   call_verb("dbomm", supplied())
 }
 
@@ -462,7 +469,7 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -477,12 +484,14 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
+#' @param donors For single cells, the column that names each cell's donor, which is then the unit of any
+#'   test. By default a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @export
 drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                     na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                    names = NULL, min_targets = 3, where = NULL, keep_samples = NULL) {
+                    names = NULL, min_targets = 3, where = NULL, donors = NULL, keep_samples = NULL) {
   call_verb("drivers", supplied())
 }
 
@@ -578,7 +587,7 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -595,6 +604,8 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -605,7 +616,8 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
-                  drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL) {
+                  drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL,
+                  donors = NULL) {
   call_verb("infer", supplied())
 }
 
@@ -684,7 +696,7 @@ promoters <- function(network, genome, gff, operons = NULL, regulators = NULL, l
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -745,7 +757,7 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -760,6 +772,8 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517
 #' @export
@@ -768,7 +782,8 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
                    replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                    checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                    duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                   columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL) {
+                   columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
+                   donors = NULL) {
   call_verb("regnet", supplied())
 }
 
@@ -813,7 +828,7 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -828,14 +843,16 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @export
 rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per_gene = 50,
                      keep_all = FALSE, transform = "auto", samples = NULL, adjust = NULL,
                      replicates = NULL, top_variable = NULL, genes = NULL, threads = NULL, seed = 0,
                      checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                      duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
-                     columns = NULL, drop_columns = NULL, names = NULL, where = NULL,
-                     keep_samples = NULL) {
+                     columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
+                     donors = NULL) {
   call_verb("rewiring", supplied())
 }
 

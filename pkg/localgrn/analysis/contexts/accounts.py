@@ -10,7 +10,7 @@ from localgrn.analysis.contexts import assigning
 from localgrn.analysis.contexts.annotations import is_true
 from localgrn.analysis.contexts.divisions import Divisions
 from localgrn.analysis.contexts.edges import divisions_of
-from localgrn.analysis.contexts.measures import PairContexts, labelled, measured
+from localgrn.analysis.contexts.measures import PairContexts, labelled, measured_in
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.contexts import UNDIVIDED, UNKNOWN, EdgeContexts
 from localgrn.core.result import Result
@@ -103,7 +103,7 @@ class RewiringAccounts(Accounts):
     def of_pairs(self, sources: Ints, targets: Ints) -> list[Account]:
         accounts = []
         for pair in zip(sources.tolist(), targets.tolist(), strict=True):
-            contexts = measured(self.result.data.values[list(pair)], self.groups.codes, self.groups.wordings)
+            contexts = measured_in(self.result.data, list(pair), self.groups.codes, self.groups.wordings)
             words = "r is " + ", ".join(f"{row['pearson_r']:.2f} {row['rule']}" for row in contexts.rows)
             accounts.append(
                 Account(*pair, "unclear", words, int((contexts.members >= 0).sum()), np.nan, contexts)

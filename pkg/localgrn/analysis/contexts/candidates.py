@@ -1,7 +1,7 @@
 """The ways of dividing the samples that all edges share: the sample sheet's groups, then the expression's own."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from localgrn.kernels.standard import standardise
 
 MOST_LEVELS = 30
 _SAMPLES_PER_LEVEL = 5
+_FOLLOWS_DEPTH = 0.7
 _GROUPINGS, _TREES, _MIXTURE = 0.6, 0.3, 0.1
 """The weights of the candidates that the sheet does not name, before any edge is seen."""
 
@@ -65,6 +66,12 @@ def codes_of(margins: Floats | Bools) -> Ints:
     return np.asarray(np.where(margins.max(axis=0) > 0, margins.argmax(axis=0), len(margins)))
 
 
+def _measures_depth(sheet: Any, title: str, shown: Any) -> bool:
+    """Every edge is clearer in deeper cells, which is no context."""
+    ranks = pd.DataFrame({"own": sheet[title].to_numpy(), "shown": shown}).rank()
+    return bool(abs(ranks.corr().to_numpy()[0, 1]) > _FOLLOWS_DEPTH)
+
+
 class Candidates:
     def __init__(self, data: Dataset, groupings: Groupings, sheet: pd.DataFrame | None) -> None:
         self.groupings = groupings
@@ -75,8 +82,10 @@ class Candidates:
         self.partitions: list[Partition] = []
         self._n_samples = len(data.samples)
         self._seen: dict[bytes, tuple[int, bool]] = {}
+        shown = np.count_nonzero(data.values, axis=0) if data.n_cells else None
         for column in sorted(self.columns, key=lambda column: (column.numeric, len(column.values))):
-            self._add_column(column)
+            if not (data.n_cells and column.numeric and _measures_depth(sheet, column.title, shown)):
+                self._add_column(column)
         self._add_groupings(data.labels)
 
     def _add_column(self, column: Column) -> None:

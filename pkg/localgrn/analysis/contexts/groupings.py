@@ -50,6 +50,7 @@ def find_groupings(values: Floats) -> Groupings:
         for a, b in ((levels, levels), (square, levels), (square, square))
     )
     del square
+    second[second == 0] = np.nan  # One type of cell may lack a gene.
     switches = levels[np.argsort(fourth / second**2 - third**2 / second**3, kind="stable")[:_MOST_SWITCHES]]
     proposals = np.vstack([switches[_best_cuts(switches)[1] >= APART], _independent_axes(levels)])
     cuts, proposed_apart = _best_cuts(proposals)

@@ -9,6 +9,7 @@ from localgrn.analysis.contexts.divisions import EVERYWHERE, Divisions
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.contexts import (
     BETWEEN,
+    LEAST_SHOWN,
     LOCAL,
     OPPOSITE_INSIDE,
     REVERSING,
@@ -18,6 +19,7 @@ from localgrn.core.contexts import (
     EdgeContexts,
     visible_signs,
 )
+from localgrn.core.dataset import Dataset
 
 
 class PairContexts(NamedTuple):
@@ -72,4 +74,14 @@ def labelled(divisions: Divisions, labels: EdgeContexts, row: int, source: int, 
         UNCLEAR: [sign * (finding == TOO_FEW)] if basis == UNDIVIDED else None,
     }.get(pattern, [sign])
     groups = divisions.groups(basis, division, source, target)
-    return measured(divisions.data.values[[source, target]], groups, wordings, signs)
+    return measured_in(divisions.data, [source, target], groups, wordings, signs)
+
+
+def measured_in(
+    data: Dataset, genes: list[int], groups: Ints, wordings: Sequence[str], signs: Sequence[int] | None = None
+) -> PairContexts:
+    """A group of single cells that mostly lacks one of the two genes has no sign."""
+    found = measured(pair := data.values[genes], groups, wordings, signs)
+    for place, row in enumerate(found.rows if data.n_cells and len(wordings) > 1 else ()):
+        row["sign"] *= bool(np.mean(pair[:, found.members == place] > 0, axis=1).min() >= LEAST_SHOWN - 1e-6)
+    return found

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.analysis.contexts.candidates import MOST_LEVELS, Candidates
+from localgrn.analysis.contexts.cells import CellChecks
 from localgrn.analysis.contexts.components import (
     mixture_settings,
 )
@@ -40,8 +41,8 @@ class ContextSearch:
     def __init__(self, divisions: Divisions, genes: Ints) -> None:
         """Prepares for edges among `genes`."""
         data, splits, candidates = divisions.data, divisions.splits, divisions.candidates
-        # The residuals of sparse counts are partly random, so a threshold on one gene would mean little.
-        self._splits, with_mixture = (None, False) if data.is_randomised else (splits, True)
+        self._checks = CellChecks(data, candidates.contrasts) if data.n_cells else None
+        self._splits, with_mixture = (None, False) if data.is_sparse else (splits, True)
         self.prior = candidates.prior(self._splits is not None, with_mixture)
         self.is_named = np.array([*(each.column is not None for each in candidates.contrasts), False, False])
         self.tries = np.array(
@@ -90,7 +91,8 @@ class ContextSearch:
         first = find_part(slice(0))  # Compiles on this thread, where Ctrl-C can stop it.
         step = _CHUNK_VALUES // max(self._masks.shape) + 1
         parts = threads.map(find_part, spans(0, len(sources), step))
-        return Found(*map(np.concatenate, zip(first, *parts, strict=True)))
+        found = Found(*map(np.concatenate, zip(first, *parts, strict=True)))
+        return found if self._checks is None else self._checks(found, sources, targets)
 
     def _find(self, sources: Ints, targets: Ints, costs: Floats, mode: int) -> Found:
         count, width, n_contrasts = len(sources), self._plan.masks.shape[1], len(self._plan.inside)

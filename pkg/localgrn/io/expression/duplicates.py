@@ -54,7 +54,9 @@ def _with_rows(values: Any, rows: dict[int, Any]) -> Any:
 
     order = np.arange(values.shape[0])
     order[list(rows)] = len(order) + np.arange(len(rows))
-    return sparse.vstack([values, *(sparse.csr_array(row[None]) for row in rows.values())], format="csr")[order]
+    return sparse.vstack([values, *(sparse.csr_array(row[None]) for row in rows.values())], format="csr")[
+        order
+    ]
 
 
 def _refusal(matrix: Matrix, twice: list[str]) -> InputError:

@@ -46,10 +46,14 @@ def read_hdf5(source: Source, layer: str | None, id_column: str | int | None) ->
 
 
 def _texts(stored: Any) -> list[str]:
-    return [cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in stored[:].tolist()]
+    return [
+        cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in stored[:].tolist()
+    ]
 
 
-def _read_tenx(name: str, file: Any, groups: list[str], layer: str | None, id_column: str | int | None) -> Matrix:
+def _read_tenx(
+    name: str, file: Any, groups: list[str], layer: str | None, id_column: str | int | None
+) -> Matrix:
     """Before version 3, each genome had a matrix of its own."""
     from scipy import sparse
 
@@ -80,7 +84,11 @@ def _read_loom(name: str, file: Any, layer: str | None, id_column: str | int | N
     step = max(_VALUES_AT_ONCE // max(genes, 1), 1)
     parts = [compact(sparse.csc_array(stored[:, columns])) for columns in spans(0, cells, step)]
     rows, columns = (
-        {title: column for title, column in file[group].items() if column.ndim == 1 and not column.dtype.names}
+        {
+            title: column
+            for title, column in file[group].items()
+            if column.ndim == 1 and not column.dtype.names
+        }
         for group in ("row_attrs", "col_attrs")
     )
     features = {title: _texts(column) for title, column in rows.items()}
@@ -88,11 +96,15 @@ def _read_loom(name: str, file: Any, layer: str | None, id_column: str | int | N
         if title := next((title for title in titles if title in features), None):
             features[ours] = features[title]
     if id_column is None and SYMBOLS not in features and IDS not in features:
-        raise InputError(f"{name} has no row attribute Gene. Set `id_column=` to one of: {some(features, 20)}.")
+        raise InputError(
+            f"{name} has no row attribute Gene. Set `id_column=` to one of: {some(features, 20)}."
+        )
     title = next((title for title in _LOOM_CELLS if title in columns), None)
     ids = _texts(columns.pop(title)) if title else [str(number + 1) for number in range(cells)]
     matrix = cell_matrix(name, sparse.hstack(parts, format="csc"), features, ids, id_column)
     matrix.aliases = {title: ids for title, ids in matrix.aliases.items() if title not in _LOOM_SYMBOLS}
-    sheet = {title: cells[:] if cells.dtype.kind in "iuf" else _texts(cells) for title, cells in columns.items()}
+    sheet = {
+        title: cells[:] if cells.dtype.kind in "iuf" else _texts(cells) for title, cells in columns.items()
+    }
     matrix.sheet = typed_columns(pd.DataFrame(sheet)) if sheet else None
     return matrix

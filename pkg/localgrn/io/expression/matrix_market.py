@@ -56,7 +56,9 @@ def read_matrix_market(source: Source, reading: ReadingOptions) -> Matrix:
 
 def _beside(matrix: Path, pattern: re.Pattern[str], usual: str) -> Path:
     """Of several, as in a download from GEO, the one whose name starts as the matrix's does."""
-    found = {path: named[1] for path in sorted(matrix.parent.iterdir()) if (named := pattern.fullmatch(path.name))}
+    found = {
+        path: named[1] for path in sorted(matrix.parent.iterdir()) if (named := pattern.fullmatch(path.name))
+    }
     own = [path for path, start in found.items() if matrix.name.startswith(start)]
     if not own and len(found) != 1:
         raise InputError(

@@ -17,7 +17,6 @@ from localgrn.io.expression.column_names import chosen_columns
 from localgrn.io.expression.duplicates import settle_duplicates
 from localgrn.io.expression.frame_table import frame_table
 from localgrn.io.expression.hdf5 import read_hdf5
-from localgrn.io.expression.matrix_market import matrix_in, read_matrix_market
 from localgrn.io.expression.labelling import label_table
 from localgrn.io.expression.matrix import (
     Matrix,
@@ -26,6 +25,7 @@ from localgrn.io.expression.matrix import (
     is_sparse,
     number_repeated_samples,
 )
+from localgrn.io.expression.matrix_market import matrix_in, read_matrix_market
 from localgrn.io.expression.orientation import looks_transposed
 from localgrn.io.expression.sample_files import read_sample_files
 from localgrn.io.expression.text import read_text
@@ -96,7 +96,9 @@ def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sh
             return _with_gaps(read_hdf5(file, reading.layer, reading.id_column), reading)
         _refuse(reading, f"{file.name}, which is not AnnData,", "layer")
         if file.kind == "Matrix Market":
-            _refuse(reading, f"{file.name}, which is Matrix Market,", "columns", "drop_columns", "sep", "decimal")
+            _refuse(
+                reading, f"{file.name}, which is Matrix Market,", "columns", "drop_columns", "sep", "decimal"
+            )
             return _with_gaps(read_matrix_market(file, reading), reading)
         if file.kind == "parquet":
             table = frame_table(file.name, read_parquet_frame(file), reading)

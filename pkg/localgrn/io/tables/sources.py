@@ -24,7 +24,12 @@ _PACKERS: dict[bytes, Callable[[Any], Any]] = {
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_KINDS = {rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook", rb"PAR1\x15": "parquet", rb"\x89HDF\r\n": "HDF5", rb"%%MatrixMarket": "Matrix Market"}
+_KINDS = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook",
+    rb"PAR1\x15": "parquet",
+    rb"\x89HDF\r\n": "HDF5",
+    rb"%%MatrixMarket": "Matrix Market",
+}
 _TEXTS = ("text", "Matrix Market")
 _REFUSED = {
     rb"X\n\x00|RD[XA][23]\n": "an R data file. Write the table from R with write.csv, or use the R package",

@@ -86,6 +86,15 @@ class Competition:
     def with_lines(self, view: Views[Floats]) -> Outcome:
         return self._compete(view.source[:, None], view.target, TRUSTED_WHITENED, (_LINE,))
 
+    def with_correlations(self, among: Floats, n_samples: int, trusted: int) -> Outcome:
+        """From each target's matrix of its candidates' correlations, and last its own."""
+        allowed = np.column_stack([self._allowed, np.ones(len(among), np.bool_)])
+        among = (1 - _UNSHARED_VARIANCE) * among * allowed[:, None] * allowed[:, :, None]
+        among += _UNSHARED_VARIANCE * np.eye(among.shape[1])
+        fits = log_likelihoods(among, _trusted(n_samples, trusted), (_LINE,))
+        inclusion = self._propagate(fits)
+        return Outcome(inclusion, _kept_shares(among, inclusion, n_samples), fits, among)
+
     def _compete(self, terms: Floats, targets: Floats, trusted: int, variances: tuple[float, ...]) -> Outcome:
         n_genes, n_samples = targets.shape
 

@@ -1,0 +1,1 @@
+"""What `infer` does for single cells: one pass over all of them, and then only sums of products."""

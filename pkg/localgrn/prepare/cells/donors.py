@@ -1,0 +1,72 @@
+"""The donors that cells came from, and a test between groups of cells in which each donor counts once."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from localgrn.core.arrays import Floats, Ints
+from localgrn.core.dataset import Dataset
+from localgrn.core.groups import Groups, find_title
+from localgrn.io.tables.names import squashed
+from localgrn.kernels.standard import standardise
+
+_DONOR = re.compile(r"(donor|patient|subject|individual|ind|participant|mouse|animal)(id|name|number|no)?")
+_FEWEST_CELLS = 10
+"""Of one donor in one group."""
+_PRIOR_FREEDOM = 2
+"""The variance between donors is drawn towards that of sampling cells, as by this many more donors."""
+
+
+def donor_column(sheet: pd.DataFrame | None, wanted: str | None) -> str | None:
+    """The column that the user names, or else one with such a title, if it tells any cells apart."""
+    if str(wanted).lower() == "none" or (sheet is None and wanted is None):
+        return None
+    titles = [] if wanted is None else [find_title(sheet, wanted, "donors")]
+    assert sheet is not None
+    titles = titles or [str(title) for title in sheet if _DONOR.fullmatch(squashed(str(title)))]
+    return next((title for title in titles if 1 < sheet[title].nunique() <= len(sheet) / 5), None)
+
+
+def donors_of(data: Dataset, compared: str | None) -> Ints | None:
+    """Each cell's donor, unless none is named or the donors are what is `compared`."""
+    if data.sheet is None or data.donors not in data.sheet or data.donors == compared:
+        return None
+    return Groups(data.sheet[data.donors]).codes
+
+
+class BetweenDonors:
+    """An analysis of variance of correlations, with one for each donor's cells in each group."""
+
+    def __init__(self, values: Floats, donors: Ints, groups: Ints) -> None:
+        """`values` is genes x cells. A cell whose group is -1 takes no part."""
+        units = [
+            cells
+            for cells in Groups(donors * (groups.max() + 2) + groups + 1).members()
+            if len(cells) >= _FEWEST_CELLS and groups[cells[0]] >= 0
+        ]
+        self._rows = [
+            (standardise(values[:, cells]) / len(cells) ** 0.5).astype(np.float32) for cells in units
+        ]
+        sizes = np.array(list(map(len, units)), float)
+        # Donors differ however many cells each gave, so none weighs more than the typical one.
+        self._weights = np.minimum(sizes, np.median(sizes) if units else 0) - 3
+        codes = np.array([groups[cells[0]] for cells in units])
+        self._members = np.unique(codes)[:, None] == codes
+        self.is_replicated = len(units) > len(self._members) > 1
+        """Some group has more than one donor."""
+
+    def z_scores(self, sources: Ints, targets: Ints) -> Floats:
+        """For each pair, as a two-sided normal deviate. It is 0 without replication."""
+        from scipy import special
+
+        if not self.is_replicated:
+            return np.zeros(len(sources))
+        r = np.array([np.einsum("ps,ps->p", rows[sources], rows[targets]) for rows in self._rows], float)
+        z, weights = np.arctanh(np.clip(r, -0.999, 0.999)), self._members * self._weights
+        means = weights @ z / weights.sum(axis=1, keepdims=True)
+        between = weights.sum(axis=1) @ (means - self._weights @ z / self._weights.sum()) ** 2
+        within = self._weights @ (z - self._members.T @ means) ** 2
+        compared, freedom = len(means) - 1, len(z) - len(means) + _PRIOR_FREEDOM
+        p = special.fdtrc(compared, freedom, between / compared * freedom / (within + _PRIOR_FREEDOM))
+        return np.asarray(-special.ndtri(np.maximum(p, 1e-300) / 2))
