@@ -19,7 +19,7 @@ from localgrn.prepare.cells.dataset import population_of
 from localgrn.prepare.cells.donors import donor_column
 from localgrn.prepare.cells.forms import Stored, as_cells
 from localgrn.prepare.design import Adjustment, adjusted_columns, group_replicates
-from localgrn.prepare.inputs import Given, read_given
+from localgrn.prepare.inputs import Given
 from localgrn.prepare.preparation import prepare
 from localgrn.prepare.screening import note_on
 
@@ -38,6 +38,13 @@ class Regulons:
     unknown: Any
     own_rows: Ints
     notes: list[str]
+    genes: list[str]
+
+    def table(self, weights: Any) -> pd.DataFrame:
+        """A row for each edge, with these signed weights."""
+        edges = weights.tocoo()
+        sources, targets = np.array(self.names, object)[edges.row], np.array(self.genes, object)[edges.col]
+        return pd.DataFrame({"source": sources, "target": targets, "weight": edges.data})
 
     def fit(self, values: Array) -> Scorer:
         return fit_scorer(values, self.weights, self.unknown, self.own_rows)
@@ -71,13 +78,12 @@ class Activities:
         return frame
 
 
-def activities_of(matrix: Matrix, edges: pd.DataFrame, options: RunOptions, min_targets: int) -> Activities:
+def activities_of(given: Given, edges: pd.DataFrame, options: RunOptions, min_targets: int) -> Activities:
     """`edges` is as `read_regulons` gives it."""
-    _check_ids(edges, matrix)
-    given = read_given(matrix, options, reading := ReadingOptions(genes_in="rows"))
+    _check_ids(edges, matrix := given.matrix)
     if stored := as_cells(given.matrix.values, given.chosen, options.transform):
         return _of_cells(given, stored, edges, options, min_targets)
-    data = prepare(given, options, reading)
+    data = prepare(given, options, ReadingOptions())
     regulons = regulons_among(edges, data.genes, min_targets)
     chosen, order = fitted_samples(len(data.samples)), np.argsort(data.positions)
     scorer = regulons.fit(fitted := data.values[:, chosen])
@@ -167,7 +173,7 @@ def regulons_among(edges: pd.DataFrame, genes: list[str], min_targets: int) -> R
             Caution("Few of the regulons' targets are among the genes. Check that the ids are of one kind.")
         )
     own_rows = index.get_indexer(pd.Index(edges.drop_duplicates("source")["source_gene"]))
-    return Regulons(names[kept].tolist(), weights, unknown, own_rows[kept], notes)
+    return Regulons(names[kept].tolist(), weights, unknown, own_rows[kept], notes, genes)
 
 
 def _of_cells(

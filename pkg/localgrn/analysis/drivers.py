@@ -12,6 +12,7 @@ from localgrn.analysis.activity import Activities
 from localgrn.analysis.traits import FDR
 from localgrn.core.arrays import Floats
 from localgrn.core.errors import Caution, InputError, counted, some
+from localgrn.core.groups import Groups, shared_rows
 from localgrn.methods.activity import Ridge
 
 COLUMNS = [
@@ -35,7 +36,10 @@ class Findings:
 
 def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping[str, bool]) -> Findings:
     assert found.sheet is not None
-    scores, sheet = traits.once_for_twins(found.values, found.sheet, title, is_factor, found.twins)
+    by_donor = _once_for_donors(found, title, is_factor)
+    scores, sheet = by_donor or traits.once_for_twins(
+        found.values, found.sheet, title, is_factor, found.twins
+    )
     contrasts = traits.contrasts_of(sheet[title], is_factor, traits.covariates_of(sheet, adjusted))
     specificities = _specificities(found, title, is_factor, adjusted)
     about = {"regulator": found.regulons.names, "targets": np.diff(found.regulons.weights.indptr)}
@@ -61,7 +65,7 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
         table[["effect", "r"]] = table[["effect", "r"]].abs()
     table = table.iloc[np.lexsort((table["value"], table["regulator"], -table["t"].abs()))]
 
-    notes = _cautions(found, title, len(sheet))
+    notes = _cautions(found, title, len(sheet), by_donor is not None)
     if len(values) > 2 and (untested := sorted(set(values) - set(table["value"]))):
         notes.append(f"Not tested, for having one sample or being fixed by `adjust=`: {some(untested)}.")
     table = table[COLUMNS].reset_index(drop=True)
@@ -69,6 +73,17 @@ def drivers_of(found: Activities, title: str, is_factor: bool, adjusted: Mapping
         table["regulator_name"] = symbols.fillna(table["regulator"])
     notes += [_how(sheet[title], values), _outcome(table, title)]
     return Findings(table, notes)
+
+
+def _once_for_donors(found: Activities, title: str, is_factor: bool) -> tuple[Floats, pd.DataFrame] | None:
+    """Not for an amount that varies within donors, such as pseudotime, nor where no group has two of them."""
+    if found.sheet is None or found.donors in (None, title):
+        return None
+    donors, values = (Groups(found.sheet[each]) for each in (found.donors, title))
+    units = Groups(donors.codes * len(values) + values.codes)
+    if len(units) <= len(values) if is_factor else len(units) > len(donors):
+        return None
+    return units.means(found.values), shared_rows(found.sheet, units)
 
 
 def names_in(table: pd.DataFrame) -> "pd.Series[str]":
@@ -121,10 +136,15 @@ def _why_untestable(column: "pd.Series[float]", is_factor: bool, adjusted: Mappi
     )
 
 
-def _cautions(found: Activities, title: str, tested: int) -> list[str]:
+def _cautions(found: Activities, title: str, tested: int, by_donor: bool) -> list[str]:
     assert found.sheet is not None
     notes: list[str] = []
-    if tested < len(found.samples):
+    if by_donor:
+        notes.append(
+            f"The cells of one donor ({found.donors}) with the same {title} count once, so the test has {tested:,} "
+            "samples. `donors='none'` counts every cell."
+        )
+    elif tested < len(found.samples):
         notes.append(
             f"Close twins with the same {title} count once, so the {len(found.samples):,} samples are {tested:,}."
         )
@@ -132,11 +152,11 @@ def _cautions(found: Activities, title: str, tested: int) -> list[str]:
         notes.append(
             Caution("Many samples have a close twin. If those are technical replicates, give `replicates=`.")
         )
-    if found.of_cells:
+    if found.of_cells and not by_donor:
         notes.append(
             Caution(
                 "Each cell counts as a sample, so the q-values speak only of these cells. To compare donors or "
-                "treatments, name the column of specimens in `replicates=`."
+                "treatments, name the column of specimens in `donors=`, with two or more in a group."
             )
         )
     if lacking := int(found.sheet[title].isna().sum()):

@@ -1,7 +1,7 @@
 """The verbs that read expression data and infer a network."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from localgrn.api.network import Network
 from localgrn.api.verb import Saves, verb
@@ -25,6 +25,7 @@ _BASELINE_OPTIONS = tuple(
     for record in BASELINES.values()
     for option in options_of(record.options)
 )
+_BY = Option("One network for each value of", section="", trailing=True)
 _MEASURE = Option("Measure", choices={name: record.title for name, record in BASELINES.items()}, section="")
 
 
@@ -37,7 +38,14 @@ def _run(
 
 
 @verb(saves=_RESULT, papers=INFER.papers)
-def infer(x: Expression, own: InferOptions, options: RunOptions, reading: ReadingOptions) -> Network:
+def infer(
+    x: Expression,
+    own: InferOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    *,
+    by: Annotated[str | None, _BY] = None,
+) -> Network:
     """Infer a directed network. This is the recommended method.
 
     It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value, the
@@ -47,11 +55,14 @@ def infer(x: Expression, own: InferOptions, options: RunOptions, reading: Readin
     ----------
     x : DataFrame, array, sparse matrix, AnnData or path
         Counts or normalised values. A file may have its genes in rows or in columns.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes
+        and scale, and one table says which edges they share.
 
     Returns
     -------
     Network
-        The edges, with the data and scores behind them.
+        The edges, with the data and scores behind them. With `by`, one for each value, by name.
 
     Examples
     --------
@@ -61,6 +72,10 @@ def infer(x: Expression, own: InferOptions, options: RunOptions, reading: Readin
     >>> net.edges.loc[0, ["source", "target"]].tolist()
     ['G22', 'G12']
     """
+    if by is not None:
+        from localgrn.api.by_group import infer_by
+
+        return cast(Network, infer_by(x, by, own, options, reading))
     return _run(INFER, x, own, options, reading)
 
 

@@ -1,5 +1,6 @@
 """The verbs that score regulators by their targets."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.network import Network, load
+from localgrn.api.results.networks import Networks
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import Caution, DataWarning, InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup, options_of
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
     from localgrn.analysis.activity import Activities
     from localgrn.api.results.drivers import Drivers
+    from localgrn.api.results.regulons import AddedRegulons
+    from localgrn.prepare.inputs import Given
 
 Regulons = Annotated[Any, Option("Regulons", Kind.EDGES, formats=f"npz,{TABLES},sif", section="")]
 MinTargets = Annotated[int, Option("Fewest targets of a regulator", low=1)]
@@ -93,7 +97,7 @@ def activity(
     >>> bool(found.corrwith(made.expression).median() > 0.7)
     True
     """
-    scored = _scored(x, regulons, options, reading, min_targets, keep_samples="all")
+    _, scored = _scored(x, regulons, options, reading, min_targets, keep_samples="all")
     return _noted(scored.frame(), scored.notes)
 
 
@@ -149,7 +153,7 @@ def drivers(
 
     if not isinstance(by, str):
         raise InputError("`by=` is the title of one column of the sample sheet, which `samples=` gives.")
-    scored = _scored(x, regulons, options, reading, min_targets, keep_samples)
+    _, scored = _scored(x, regulons, options, reading, min_targets, keep_samples)
     ((title, is_factor),) = adjusted_columns(scored.sheet, by, "by").items()
     found = drivers_of(scored, title, is_factor, adjusted_columns(scored.sheet, options.adjust))
     assert scored.sheet is not None
@@ -159,6 +163,88 @@ def drivers(
     return table
 
 
+@verb(command="add-regulons", saves=Saves(folder=False, help="The new .h5ad file."), figure_flag="figure")
+def add_regulons(
+    x: Expression,
+    regulons: Regulons,
+    reading: ReadingOptions,
+    *,
+    by: Annotated[str | None, Option("Column of cell types", section="")] = None,
+    samples: Samples = None,
+    adjust: Annotated[str | Iterable[str] | None, _RUN["adjust"]] = None,
+    min_targets: MinTargets = 5,
+    key: Annotated[str, Option("Name of the results")] = "localgrn",
+) -> "AddedRegulons":
+    """Put a network's edges, its regulons and each cell's activity into the cells' own object.
+
+    An AnnData is changed in place: `obs` gains a column such as "Regulon(SPI1)" for each regulator, and the rest goes
+    to `obsm`, `varp` and `uns`. Any other input makes a new one. R gives its Seurat or SingleCellExperiment back.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns.
+    regulons : Network, DataFrame, mapping or path
+        A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values gets its most specific regulons.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed.
+    min_targets : int
+        Leave out regulators with fewer targets among the genes.
+    key : str
+        What the new entries' names start with.
+
+    Returns
+    -------
+    AddedRegulons
+        Its `adata`, `activity`, `regulons` and `specific`. It prints the most specific regulons, and plots them.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(60, 200, counts="sparse")
+    >>> found = lg.add_regulons(made.expression, made.truth)
+    >>> sorted(found.adata.uns["localgrn"])
+    ['params', 'regulons']
+    """
+    from localgrn.analysis.specific_regulons import specific_regulons
+    from localgrn.api.results.regulons import AddedRegulons
+    from localgrn.core.groups import find_title
+    from localgrn.io.expression.h5ad import is_anndata
+
+    if not re.fullmatch(r"[A-Za-z]\w*", str(key), re.ASCII):
+        raise InputError(
+            f"`key=` takes letters, digits and underscores, and starts with a letter, unlike {key!r}."
+        )
+    network, options = _opened(regulons), ActivityOptions(samples=samples, adjust=adjust)
+    given, scored = _scored(x, network, options, reading, min_targets, keep_samples="all")
+    title = None if by is None else find_title(given.sheet, by, "by")
+    symbols = {
+        name: given.matrix.symbols[name] for name in scored.regulons.names if name in given.matrix.symbols
+    }
+    if len({symbols.get(name, name) for name in scored.regulons.names}) < len(scored.regulons.names):
+        symbols = {}
+    specific = None if title is None else specific_regulons(scored, title).replace({"regulator": symbols})
+    found = AddedRegulons(
+        _noted(scored.frame(), scored.notes).reindex(given.matrix.samples).rename(columns=symbols),
+        scored.regulons.table(scored.scorer.weights),
+        network.edges if isinstance(network, Network | Networks) else None,
+        specific,
+        key,
+        title,
+        scored.notes,
+        x,
+        given.matrix,
+        given.sheet,
+    )
+    if is_anndata(x):
+        found.adata  # noqa: B018  Reading it fills it in.
+    return found
+
+
 def _scored(
     x: Any,
     regulons: Any,
@@ -166,29 +252,33 @@ def _scored(
     reading: ReadingOptions,
     min_targets: int,
     keep_samples: Any,
-) -> "Activities":
+) -> "tuple[Given, Activities]":
     from threadpoolctl import threadpool_limits
 
     from localgrn.analysis.activity import activities_of
-    from localgrn.io.expression.reading import read_matrix
     from localgrn.io.regulons import read_regulons
+    from localgrn.prepare.inputs import read_given
 
-    given = _as_edges(regulons)
-    matrix = read_matrix(x, reading, None, options.samples)
-    edges = read_regulons(given, matrix.genes, matrix.symbols)
+    listed, run = _as_edges(_opened(regulons)), RunOptions(**options.values(), keep_samples=keep_samples)
+    given = read_given(x, run, reading)
+    edges = read_regulons(listed, given.matrix.genes, given.matrix.symbols)
     with threadpool_limits(1):
-        return activities_of(
-            matrix, edges, RunOptions(**options.values(), keep_samples=keep_samples), min_targets
-        )
+        return given, activities_of(given, edges, run, min_targets)
+
+
+def _opened(regulons: Any) -> Any:
+    if is_path(regulons):
+        path = Path(regulons).expanduser()
+        if path.is_dir() or path.suffix == ".npz" or (path.is_file() and is_network_file(path)):
+            return load(path)
+    return regulons
 
 
 def _as_edges(regulons: Any) -> Any:
     from localgrn.analysis.regulons import signed_arrows
 
-    if is_path(regulons):
-        path = Path(regulons).expanduser()
-        if path.is_dir() or path.suffix == ".npz" or (path.is_file() and is_network_file(path)):
-            regulons = load(path)
+    if isinstance(regulons, Networks):
+        return signed_arrows(regulons.edges, True, None)
     if not isinstance(regulons, Network):
         return regulons
     if regulons.result.method.compares:

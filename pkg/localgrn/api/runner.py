@@ -66,14 +66,18 @@ def run_method(
         return plan_run(planned.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
 
     with serial_blas():
-        data = prepare(
-            x,
-            options,
-            reading,
-            keep_order=record.input_order,
-            noiseless=record.noiseless,
-            admit=plan_for,
-            room=TO_SHOW if for_cells else TO_SCORE,
+        data = (
+            x
+            if isinstance(x, Dataset)
+            else prepare(
+                x,
+                options,
+                reading,
+                keep_order=record.input_order,
+                noiseless=record.noiseless,
+                admit=plan_for,
+                room=TO_SHOW if for_cells else TO_SCORE,
+            )
         )
     record = record_for(data, record, own) if for_cells else record
     for_cells, scorer = record.implementation == INFER_CELLS.implementation, implementation_of(record)

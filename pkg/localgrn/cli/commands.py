@@ -17,7 +17,7 @@ from localgrn.core.errors import DataWarning, InputError
 from localgrn.core.options import Kind, Option, options_of, sections_of
 from localgrn.core.settings import FIGURE_FORMATS
 from localgrn.io.files import check_file, check_files, check_own_report, check_result_folder, protecting
-from localgrn.io.ownership import files_of
+from localgrn.io.ownership import GROUP_FILES, files_of
 
 CHECKPOINT_FOLDER = ".checkpoint"
 INTERRUPTED_STATUS = 130
@@ -85,9 +85,16 @@ def _run(verb: Verb, /, **values: Any) -> None:
         _call_and_write(verb, typed)
 
 
+def _is_by_group(verb: Verb, given: dict[str, Any]) -> bool:
+    """It makes one network for each group."""
+    return "by" in given and "direct" in verb.options
+
+
 def _check_outputs(verb: Verb, typed: dict[str, Any]) -> None:
     """Learn before any work whether its outcome could be saved."""
     output, figure, force = typed.get("output") if verb.saves else None, typed.get("figure"), "force" in typed
+    if figure and verb.name == "add_regulons" and "by" not in typed:
+        raise InputError("The figure shows groups of cells. Name their column with `by=`.")
     if figure:
         check_file(figure, force)
     if not (output and verb.saves):
@@ -96,6 +103,8 @@ def _check_outputs(verb: Verb, typed: dict[str, Any]) -> None:
         raise InputError(f"The table and the figure would both be {output}. Give them different names.")
     if not verb.saves.folder:
         check_file(output, force)
+    elif _is_by_group(verb, typed):
+        check_files(output, GROUP_FILES, force)
     elif verb.name == "cut" or "checkpoint" in verb.options:
         check_result_folder(output, force)
     else:
@@ -119,6 +128,8 @@ def _call_and_write(verb: Verb, typed: dict[str, Any]) -> None:
         save_figure(result.plot(**settings), figure, typed.get("figure_format"))
     if output and verb.saves and verb.saves.folder:
         result.save(output, force=force, **figure_format)
+    elif output and verb.name == "add_regulons":
+        result.write(output, force)
     elif output:
         from localgrn.io.export.text import separator_for, write_table
 
@@ -167,5 +178,9 @@ def _infer(verb: Verb, given: dict[str, Any], output: Path, force: bool) -> None
         sys.exit(INTERRUPTED_STATUS)
     network.save(output, force)
     discard(output / CHECKPOINT_FOLDER)
-    if given.get("progress", True):
+    if given.get("progress", True) and _is_by_group(verb, given):
+        click.echo(
+            f"Wrote {output / GROUP_FILES[0]}, and beside it a folder with each network's report.", err=True
+        )
+    elif given.get("progress", True):
         click.echo(f"Wrote {output / 'edges.tsv'}. Open {output / 'report.html'} to explore it.", err=True)

@@ -117,7 +117,7 @@ class Dataset:
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
     depth, so only a plain correlation may use them. Not stored."""
     depths: Floats | None = None
-    """Each sample's depth, where the values may still follow it. Not stored."""
+    """Each sample's depth, where the values may still follow it. Stored only for single cells."""
     target_values: Floats | None = None
     """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
     null_model: NullModel | None = None

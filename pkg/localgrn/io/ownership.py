@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 RESULT_FILES = ("network.npz", "edges.tsv", "report.html", "run.json")
+GROUP_FILES = ("comparison.tsv", "networks.tsv")
+"""Beside the results of several groups."""
 REPORT = "report.html"
 LEDGER = ".localgrn.json"
 """The checksums of what was written to a folder that is no result's."""

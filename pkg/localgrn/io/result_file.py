@@ -20,6 +20,7 @@ from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
 from localgrn.io.archives import DAMAGE, checked_archive
+from localgrn.io.ownership import GROUP_FILES
 
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
@@ -61,6 +62,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
     }
     if data.n_cells:
         shown = groups["data"].pop("values") != 0
+        groups["data"]["depths"] = data.depths
         groups["cells"] = {
             "shown": np.packbits(shown, axis=1),
             "levels": data.values[shown].astype(np.float32),
@@ -125,6 +127,8 @@ def _sheet_from_lists(stored: dict[str, Any], samples: list[str]) -> pd.DataFram
 
 def read_network(source: PathLike, record_of: RecordFinder) -> tuple[Result, Cut]:
     path = Path(source) / NETWORK_FILE if Path(source).is_dir() else Path(source)
+    if not path.exists() and Path(source, GROUP_FILES[1]).is_file():
+        raise InputError(f"{source} holds a network for each group. Give one of its folders.")
     try:
         with checked_archive(path) as stored:
             header = json.loads(stored["header"].tobytes())

@@ -18,7 +18,7 @@ MOST_MODULES, MOST_TRAITS = 30, 24
 _MOST_GROUPS_NAMED, _LONGEST_NAME = 40, 32
 
 
-def _name(text: object) -> str:
+def short_name(text: object) -> str:
     text = str(text)
     return plain(text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…")
 
@@ -55,7 +55,7 @@ def activity_map(
     averaged = f",\nin means of {count / MOST_COLUMNS:.0f} samples" * (count >= 1.5 * MOST_COLUMNS)
     figure.colorbar(drawn, ax=axes, shrink=0.6, label=f"Activity, in standard deviations{averaged}")
     rows = np.arange(len(shown)) + 0.5
-    axes.set_yticks(rows, [_name(name) for name in names_in(shown)], fontsize=8)
+    axes.set_yticks(rows, [short_name(name) for name in names_in(shown)], fontsize=8)
     beside = axes.secondary_yaxis("right")
     beside.set_yticks(
         rows, [f"q = {q:.1g}" if q > 1e-99 else "q < 1e-99" for q in shown["q_value"]], fontsize=7
@@ -75,7 +75,7 @@ def activity_map(
         axes.set_xticks(places + 0.5, [f"{amount:.3g}" for amount in ordered.iloc[places]], fontsize=8)
     else:
         _mark_groups(axes, *np.unique(ordered.to_numpy(str), return_counts=True))
-    axes.set_xlabel(f"{count:,} samples, by {_name(trait.name)}")
+    axes.set_xlabel(f"{count:,} samples, by {short_name(trait.name)}")
     return figure
 
 
@@ -92,7 +92,9 @@ def _mark_groups(axes: Axes, names: Any, sizes: Ints) -> None:
     slant: dict[str, Any] = (
         {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if len(names) > 3 else {}
     )
-    axes.set_xticks((ends - sizes / 2)[named], [_name(name) for name in names[named]], fontsize=8, **slant)
+    axes.set_xticks(
+        (ends - sizes / 2)[named], [short_name(name) for name in names[named]], fontsize=8, **slant
+    )
 
 
 def module_trait_map(table: pd.DataFrame, sizes: "pd.Series[int]", fdr: float) -> Figure:
@@ -112,7 +114,7 @@ def module_trait_map(table: pd.DataFrame, sizes: "pd.Series[int]", fdr: float) -
     axes.set_yticks(
         np.arange(len(r)) + 0.5, [f"{module} ({sizes[module]:,})" for module in r.index], fontsize=8
     )
-    labels = [_name(name) for name in shown]
+    labels = [short_name(name) for name in shown]
     axes.set_xticks(
         np.arange(len(shown)) + 0.5, labels, fontsize=8, rotation=45, ha="right", rotation_mode="anchor"
     )

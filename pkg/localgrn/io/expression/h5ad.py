@@ -18,6 +18,8 @@ from localgrn.io.tables.names import as_cells
 
 _NAMES_COUNTS = re.compile(r"(?i)raw|(raw|umi|rna)?[_. ]?(counts?|umis?)([_. ]?(raw|rna))?")
 _PROBED = 50
+REGULON_COLUMN = "Regulon({})"
+"""In obs, as pySCENIC names them. They follow from the expression, so they are no part of the sample sheet."""
 
 
 def is_anndata(source: object) -> bool:
@@ -110,6 +112,7 @@ def _annotated(
         )
     genes = [names.as_id(gene) for gene in var.index] if id_column is None else aliases[str(id_column)]
     matrix = Matrix(name, values.T, genes, [names.as_id(cell) for cell in obs.index], aliases=aliases)
+    obs = obs.loc[:, [not re.fullmatch(r"Regulon\(.+\)", str(title)) for title in obs.columns]]
     matrix.sheet = typed_columns(obs) if obs.shape[1] else None
     matrix.notes += notes
     keep_gene_expression(matrix)

@@ -17,15 +17,20 @@ from localgrn.methods.cells.moments import AXES, CELLS_AT_ONCE, gather, leading_
 from localgrn.methods.cells.programmes import Programmes
 from localgrn.methods.ensemble import regulators
 from localgrn.methods.ensemble.competition import CANDIDATES, Competition, Outcome
-from localgrn.methods.ensemble.direct import judge, predictors_of
+from localgrn.methods.ensemble.direct import Predictors, judge, predictors_of
 from localgrn.methods.ensemble.listed import Listed
 from localgrn.methods.ensemble.rows import SHORT_LIST, chunks, largest, pick
 
-WEIGHTS = {"alike": (0.4, 1.0), "damped": (0.6, 0.5), "offered": (1.0, 0.1)}
+WEIGHTS = {"alike": (0.4, 1.0), "damped": (1.0, 0.3), "offered": (0.6, 0.0)}
 """Each credit's weight in the geometric mean: where the regulators explain the genes, and where programmes do."""
 WINNING_FACTOR = (4.0, 1.0)
 FALLING = (1.0, 0.3)
-"""The weight of a negative correlation that the target's other sources explain."""
+"""The weight of a negative correlation. Between programmes it mostly says that they exclude each other."""
+_OWN, _BY_CHANCE = 10.0, 20
+"""What r squared apart from the programmes adds to a pair's likeness, past this squared z-score."""
+ALL_MEASURED = Predictors(-1.75, 0.17, 0.0, 0.9, 0.9, 0.4, 0.0)
+IN_PROGRAMMES = Predictors(-6.1, 0.0, 0.0, 0.0, 0.2, 1.7, 0.0)
+"""Logistic regressions on simulated cells, and on known edges in real ones."""
 TRUSTED_CELLS = 2000
 _STEPS, _LEAST_NORM = 5, 0.05
 _SURVEYED_TARGETS = 300
@@ -40,6 +45,8 @@ class TargetRows(Table):
     """Places among the sources."""
     merit: Floats
     evidence: Floats
+    own_share: Floats
+    """The part of the pair's likeness that no programme gives it."""
     other_merit: Floats
     """One value: the mean of the sources off the short list."""
 
@@ -112,19 +119,30 @@ class CellEnsemble(Method):
         }
 
     def score(self, block: Block) -> Scores:
-        targets, logs = block.targets, np.zeros((len(block.targets), len(self.sources)), np.float32)
-        for name, credit in self._credits(targets).items():
+        targets = block.targets
+        credits, z = self._credits(targets), self.moments.z_scores(targets, self.sources)
+        # A pair that clearly goes together apart from every programme is as good as a small one of its own.
+        apart = self.programmes.apart(self.moments.r[targets], targets, self.sources)
+        own = _OWN * np.maximum(
+            np.minimum(apart**2, z * z / self.moments.n_cells) - _BY_CHANCE / self.moments.n_cells, 0
+        )
+        credits["alike"] += own
+        logs = np.zeros(z.shape, np.float32)
+        for name, credit in credits.items():
             # A gene that is mostly noise must not get a best source as good as any other's.
-            own = credit.mean(axis=1, keepdims=True) if name != "alike" else self._means[name]
-            logs += self._between(WEIGHTS[name]) * np.log1p(credit / np.sqrt(own * self._means[name] + 1e-30))
+            usual = credit.mean(axis=1, keepdims=True) if name != "alike" else self._means[name]
+            logs += self._between(WEIGHTS[name]) * np.log1p(
+                credit / np.sqrt(usual * self._means[name] + 1e-30)
+            )
         merit = np.exp(logs / sum(map(self._between, WEIGHTS.values()))) * (targets[:, None] != self.sources)
         listed = largest(merit, self.n_listed(SHORT_LIST))
         short = pick(merit, listed[:, :SHORT_LIST])
         others = (merit.sum(axis=1) - short.sum(axis=1)) / max(len(self.sources) - short.shape[1], 1)
-        evidence = pick(self.moments.z_scores(targets, self.sources), listed)
-        return Scores(
-            details=TargetRows(listed.astype(np.int32), pick(merit, listed), evidence, np.maximum(others, 0))
+        own_share = pick(own, listed) / np.maximum(pick(credits["alike"], listed), 1e-30)
+        rows = TargetRows(
+            listed.astype(np.int32), pick(merit, listed), pick(z, listed), own_share, np.maximum(others, 0)
         )
+        return Scores(details=rows)
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         table: TargetRows = scores.details
@@ -145,10 +163,19 @@ class CellEnsemble(Method):
         inclusion = listed.spread(plain.inclusion)
         won = self._between(WINNING_FACTOR) ** inclusion - 1
         final = before * (1 + won) / np.sqrt(1 + listed.reversed(won))
-        final *= falling + (1 - falling) * np.minimum(inclusion + listed.reversed(inclusion), 1) * SPARE
+        final *= falling + (1 - falling) * table.own_share
         ahead = listed.leads(final * (1 + 1e-3 * inclusion))
         predictors = predictors_of(listed, competition, plain, damped, before)
-        verdict = judge(listed, predictors, plain, np.zeros(candidates.shape), ahead, self.hidden, self.names)
+        verdict = judge(
+            listed,
+            predictors,
+            plain,
+            np.zeros(candidates.shape),
+            ahead,
+            self.hidden,
+            self.names,
+            (ALL_MEASURED, IN_PROGRAMMES),
+        )
         q_values, stable = self._q_values(table.evidence), listed.spread(self._stability(plain))
         known = np.broadcast_to(~np.isin(np.arange(self.n_genes), self.sources)[:, None], genes.shape)
         for rows in chunks(*final.shape):
@@ -200,6 +227,3 @@ class CellEnsemble(Method):
         return np.asarray(
             special.ndtr(2 * (z - math.sqrt(math.log(kept) + 2 * math.log(len(self.sources))))).round(3)
         )
-
-
-SPARE = 1.0

@@ -91,9 +91,10 @@ def judge(
     ahead: Bools,
     hidden: float,
     names: list[str],
+    weights: tuple[Predictors, Predictors] = (ALL_MEASURED, HIDDEN_CAUSES),
 ) -> Verdict:
     """`flips` is the candidates' inclusion by magnitudes, and `ahead` marks each pair's likelier direction."""
-    cases = _logistic(ALL_MEASURED, predictors), _logistic(HIDDEN_CAUSES, predictors)
+    cases = _logistic(weights[0], predictors), _logistic(weights[1], predictors)
     probability, surest = _between(cases, hidden), _between(_SUREST, hidden)
     flipping = listed.spread(flips)
     probability = np.maximum(probability, surest * np.maximum(flipping, listed.reversed(flipping)))

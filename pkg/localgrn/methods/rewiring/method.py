@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from localgrn.core.arrays import Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
+from localgrn.core.errors import Caution
 from localgrn.core.groups import Groups
 from localgrn.core.pairs import Pairs
 from localgrn.kernels.jit import kernel
@@ -19,9 +20,12 @@ from localgrn.kernels.standard import standardise
 from localgrn.methods.base import Block, Cost, MapTasks, Method, Scores, Tile
 from localgrn.methods.rewiring.changes import changes
 from localgrn.methods.rewiring.record import RewiringOptions
+from localgrn.prepare.cells.donors import BetweenDonors, donors_of
+from localgrn.prepare.cells.population import without_depth
 from localgrn.prepare.comparison import SMALLEST_GROUP, ComparedGroups, compared_groups
 from localgrn.prepare.nulls import shuffle_within_batches
 from localgrn.prepare.replication import independent_share
+from localgrn.prepare.transforms import FEWEST_CELLS, SHARE_OF_CELLS
 
 LEAST_CHANGE = 0.2
 """In Fisher's z, which for a weak correlation is r. With many cells, far less would be significant."""
@@ -57,6 +61,29 @@ def _without_trend(values: Floats, amounts: Floats) -> Floats:
     return np.asarray(values - slopes[:, None] * along)
 
 
+def compared_values(data: Dataset, members: Bools) -> Floats:
+    """One group's values. Single cells lose their depth and their donors' means, and a gene that few of them have."""
+    values = np.ascontiguousarray(data.values[:, members])
+    if not data.n_cells or data.depths is None:
+        return values
+    values[np.count_nonzero(values, axis=1) < max(FEWEST_CELLS, SHARE_OF_CELLS * members.sum())] = 0
+    return without_depth(values, data.batches[members], data.depths[members])
+
+
+def _between_donors(
+    data: Dataset, groups: ComparedGroups, values: Floats
+) -> tuple[BetweenDonors | None, list[str]]:
+    if (donors := donors_of(data, groups.title)) is None:
+        return None, []
+    if (test := BetweenDonors(values, donors, groups.codes)).is_replicated:
+        return test, [
+            f"A difference must also stand out from that between the donors ({data.donors}) of one group."
+        ]
+    return None, [
+        Caution(f"No {groups.title} has two donors, so a difference may be one between those donors alone.")
+    ]
+
+
 def _strata(groups: ComparedGroups, batches: Ints) -> Ints:
     """Shuffles stay within batches, unless most batches lie within one group, where they would change nothing."""
     taking_part = groups.codes >= 0
@@ -78,12 +105,14 @@ class Rewiring(Method):
         codes, amounts = self.groups.codes, self.groups.amounts
         evened = np.zeros(data.values.shape, np.float32)
         for group in range(len(self.groups.names)):
-            values = np.ascontiguousarray(data.values[:, codes == group])
+            values = compared_values(data, codes == group)
             evened[:, codes == group] = _evened(
                 values if amounts is None else _without_trend(values, amounts[codes == group])
             )
         self._rows = as_rows(evened)
         self._independence = math.sqrt(independent_share(data))
+        self._donors, self.notes_on_donors = _between_donors(data, self.groups, evened)
+        self.notes += self.notes_on_donors
         self._bonus = self._bonus_table()
 
     @classmethod
@@ -158,12 +187,21 @@ class Rewiring(Method):
         score[count < 2] = np.nan
         return score, mean
 
-    def score(self, block: Block) -> Tile:
+    def differences(self, block: Block) -> tuple[Floats, Floats]:
+        """Targets x sources: the z-score of the difference, and the mean of Fisher's z."""
         members = self._members(block)
         score, mean = self._compare(block, members)
         if block.orders is None:  # Shuffles part replicates, so only the real groups overstate their size.
             score *= self._independence
         _discount_tails(self._rows, block.targets, block.sources, members, score)
+        if self._donors is not None and block.orders is None:
+            rows, columns = np.nonzero(score > _WORTH_CHECKING)
+            limits = self._donors.z_scores(block.targets[rows], block.sources[columns])
+            score[rows, columns] = np.minimum(score[rows, columns], limits)
+        return score, mean
+
+    def score(self, block: Block) -> Tile:
+        score, mean = self.differences(block)
         score *= self._bonus[np.minimum(np.abs(mean) * _STEPS_PER_Z, _BONUS_STEPS - 1).astype(np.intp)]
         return Tile(score.astype(float))
 

@@ -8,10 +8,12 @@ import pandas as pd
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import Groups, find_title
+from localgrn.core.table import spans
 from localgrn.io.tables.names import squashed
 from localgrn.kernels.standard import standardise
 
 _DONOR = re.compile(r"(donor|patient|subject|individual|ind|participant|mouse|animal)(id|name|number|no)?")
+_VALUES_AT_ONCE = 200_000
 _FEWEST_CELLS = 10
 """Of one donor in one group."""
 _PRIOR_FREEDOM = 2
@@ -62,7 +64,10 @@ class BetweenDonors:
 
         if not self.is_replicated:
             return np.zeros(len(sources))
-        r = np.array([np.einsum("ps,ps->p", rows[sources], rows[targets]) for rows in self._rows], float)
+        r = np.empty((len(self._rows), len(sources)))
+        for own, rows in zip(r, self._rows, strict=True):
+            for pairs in spans(0, len(sources), _VALUES_AT_ONCE // rows.shape[1] + 1):
+                own[pairs] = np.einsum("ps,ps->p", rows[sources[pairs]], rows[targets[pairs]])
         z, weights = np.arctanh(np.clip(r, -0.999, 0.999)), self._members * self._weights
         means = weights @ z / weights.sum(axis=1, keepdims=True)
         between = weights.sum(axis=1) @ (means - self._weights @ z / self._weights.sum()) ** 2

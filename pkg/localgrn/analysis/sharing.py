@@ -1,0 +1,118 @@
+"""Which edges the networks of several groups share, and which are specific, by rewiring's test."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.dataset import Dataset
+from localgrn.core.groups import Groups
+from localgrn.core.result import Result
+from localgrn.engine.significance import benjamini_hochberg
+from localgrn.kernels.correlation import correlate
+from localgrn.methods.base import Block
+from localgrn.methods.cells.moments import LEAST_R
+from localgrn.methods.rewiring.method import Rewiring, compared_values
+from localgrn.methods.rewiring.record import RewiringOptions
+
+STATUSES = ("shared", "specific", "exclusive", "unclear")
+_CLEAR = 2.58
+"""The z-score at which an edge that one group lists is seen in another."""
+
+
+def sharing_table(
+    found: Mapping[str, tuple[Result, Ints]], title: str, fdr: float
+) -> tuple[pd.DataFrame, list[str]]:
+    """`found` has each group's result and the rows of its edges. A pair has one row, in its best direction."""
+    values, datasets = np.array(list(found), object), [result.data for result, _ in found.values()]
+    listed = pd.concat(
+        pd.DataFrame(
+            {name: getattr(result.pairs, name)[rows] for name in ("source", "target", "score")}
+        ).assign(group=group, sign=result.signs[rows].astype(np.int64))
+        for group, (result, rows) in enumerate(found.values())
+    ).sort_values("score", ascending=False, kind="stable")
+    ends = np.sort(listed[["source", "target"]].to_numpy(np.int64), axis=1)
+    places = pd.factorize(ends[:, 0] * len(datasets[0].genes) + ends[:, 1])[0]
+    best = listed.iloc[np.unique(places, return_index=True)[1]]
+    is_listed = np.zeros((len(values), len(best)), np.bool_)
+    is_listed[listed["group"], places] = True
+
+    r, sizes, z, notes = _compared(datasets, title, best["source"].to_numpy(), best["target"].to_numpy())
+    # The edges were picked for being strong in one group, so the rate is over all the pairs that could have been.
+    n_pairs = len(datasets[0].sources) * (len(datasets[0].genes) - 1)
+    q_values = np.minimum(
+        benjamini_hochberg(2 * special.ndtr(-np.nan_to_num(z))) * n_pairs / max(len(z), 1), 1
+    )
+    differs, strength = q_values <= fdr, np.abs(np.nan_to_num(r))
+    holds = is_listed | ((strength * np.sqrt(sizes) >= _CLEAR) & (strength >= LEAST_R))
+    holds &= ~differs | (strength >= strength.max(axis=0) / 2)
+    is_alike = (holds & (np.sign(r) == best["sign"].to_numpy())).sum(axis=0)
+    comparable = (~np.isnan(r)).sum(axis=0)
+    shared, specific, exclusive, unclear = STATUSES
+    status = np.select(
+        [(comparable < 2) & (len(values) > 1), differs & (is_alike < comparable), is_alike > 1],
+        [exclusive, specific, shared],
+        unclear,
+    )
+    genes = pd.Index(datasets[0].genes)
+    columns = {
+        "source": genes.take(best["source"]),
+        "target": genes.take(best["target"]),
+        "score": best["score"].to_numpy(),
+        "sign": best["sign"].to_numpy(),
+        "status": status.astype(object),
+        "q_value": np.where(np.isnan(z), np.nan, q_values),
+        "holds_in": _named(values, holds),
+        "listed_in": _named(values, is_listed),
+    }
+    table = pd.DataFrame(columns | {f"r_{value}": row for value, row in zip(values, r, strict=True)})
+    return datasets[0].named(table, "source", "target"), notes
+
+
+def _named(values: Array, marks: Bools) -> Array:
+    kinds, places = np.unique(marks.T, axis=0, return_inverse=True)
+    return np.array(["; ".join(values[kind]) for kind in kinds], object)[places.ravel()]
+
+
+def _compared(
+    datasets: list[Dataset], title: str, sources: Ints, targets: Ints
+) -> tuple[Floats, Floats, Floats, list[str]]:
+    """Groups x pairs: r, or NaN where the group lacks a gene, and the sizes. Then the pairs' z-scores, and notes."""
+    r, sizes = np.zeros((2, len(datasets), len(sources)))
+    z = np.full(len(sources), np.nan)
+    if not len(sources):
+        return r, sizes, z, []
+    used, ends = np.unique([sources, targets], return_inverse=True)
+    sources, targets = ends.reshape(2, -1)
+    data = _joined(datasets, used)
+    codes = np.repeat(np.arange(len(datasets)), [len(each.samples) for each in datasets])
+    for group in range(len(datasets)):
+        values = compared_values(data, codes == group)
+        varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+        lines = correlate(values, sources, targets)
+        r[group], sizes[group] = np.where(varies[sources] & varies[targets], lines.r, np.nan), lines.shared
+    if len(datasets) < 2:
+        return r, sizes, z, []
+    method = Rewiring(data, RewiringOptions(by=f"{title}:groups"))
+    for rows in Groups(sources).members():
+        z[rows] = method.differences(Block(sources[rows[:1]], targets[rows], np.array([len(rows)])))[0][0]
+    return r, sizes, z, method.notes_on_donors
+
+
+def _joined(datasets: list[Dataset], rows: Ints) -> Dataset:
+    first = datasets[0]
+    samples = [sample for data in datasets for sample in data.samples]
+    batches = [(group, batch) for group, data in enumerate(datasets) for batch in data.batches.tolist()]
+    return Dataset(
+        np.hstack([data.values[rows] for data in datasets]),
+        [first.genes[row] for row in rows],
+        samples,
+        np.arange(len(samples)),
+        Groups(batches).codes,
+        sheet=pd.concat([data.sheet for data in datasets]),
+        n_cells=sum(data.n_cells for data in datasets),
+        donors=first.donors,
+        depths=np.concatenate([np.asarray(data.depths) for data in datasets]) if first.n_cells else None,
+    )
