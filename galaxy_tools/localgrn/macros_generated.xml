@@ -192,7 +192,7 @@ ${quote(str($second).strip())}
             <option value="pyscenic">pySCENIC adjacencies</option>
             <option value="beeline">BEELINE rankedEdges.csv</option>
             <option value="dream">DREAM challenge predictions</option>
-            <option value="gmt">GMT regulons, one gene set for each source</option>
+            <option value="gmt">GMT regulons, each source's activated and repressed targets</option>
             <option value="xlsx">A workbook in which every id is text</option>
             <option value="matrix">The matrix of scores, sources in rows</option>
             <option value="tsv">The edge table</option>
@@ -393,6 +393,132 @@ ln -s '$regulons' regulons_file &&
     --donors ${quote(str($preparing.donors))}
 #end if
 --min-targets $advanced.min_targets
+--
+expression_data
+    ]]></token>
+    <xml name="add_regulons_inputs">
+        <expand macro="expression" />
+        <param argument="--regulons" type="data" label="Regulons" help="A network, an edge list or matrix with optional signs and weights, or gene sets (GMT)." format="npz,tabular,tsv,csv,txt,xlsx,sif" />
+        <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--by" type="text" label="Column of cell types" help="A column of the sample sheet, such as the cell type. Each of its values gets its most specific regulons." optional="true">
+            <expand macro="as_typed" />
+        </param>
+        <section name="reading" title="Advanced: reading the table">
+            <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
+                <option value="rows">Rows</option>
+                <option value="columns">Columns</option>
+            </param>
+            <param argument="--id-column" type="text" label="Column of gene ids" help="The column of gene ids, by name or by number from 1. For AnnData, a column of var." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--duplicates" type="select" label="Repeated gene ids" help="What to do with repeated gene ids. By default they are an error." optional="true">
+                <option value="mean">The mean</option>
+                <option value="sum">The sum</option>
+                <option value="max">The row with the highest mean</option>
+                <option value="first">The first row</option>
+            </param>
+            <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
+                <param argument="--na" type="text" label="Mark of a missing value" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--sep" type="text" label="Column separator" help="What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By default this is recognised." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--decimal" type="select" label="Decimal mark" help="The decimal mark. The other one may then separate thousands. By default this is recognised." optional="true">
+                <option value=".">Point</option>
+                <option value=",">Comma</option>
+            </param>
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        </section>
+        <section name="preparing" title="Advanced: preparing the values">
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed.">
+                <param argument="--adjust" type="text" label="Effect to remove" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+        </section>
+        <section name="advanced" title="Advanced">
+            <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="5" min="1" />
+            <param argument="--key" type="text" label="Name of the results" help="What the new entries' names start with." optional="false" value="localgrn">
+                <expand macro="required_as_typed" />
+            </param>
+            <expand macro="figure_format" />
+        </section>
+    </xml>
+    <token name="@ADD_REGULONS_LINKS@"><![CDATA[
+@START@
+@LINK_EXPRESSION@
+ln -s '$regulons' regulons_file &&
+#if $samples
+    ln -s '$samples' samples_file &&
+#end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
+    ]]></token>
+    <token name="@ADD_REGULONS_ARGUMENTS@"><![CDATA[
+--regulons regulons_file
+#if $samples
+    --samples samples_file
+#end if
+#if $by
+    --by ${quote(str($by))}
+#end if
+#if $reading.genes_in
+    --genes-in '$reading.genes_in'
+#end if
+#if $reading.id_column
+    --id-column ${quote(str($reading.id_column))}
+#end if
+#if $reading.duplicates
+    --duplicates '$reading.duplicates'
+#end if
+#if $reading.sheet
+    --sheet ${quote(str($reading.sheet))}
+#end if
+#if $reading.layer
+    --layer ${quote(str($reading.layer))}
+#end if
+#for $entry in $reading.marks
+    --na ${quote(str($entry.na))}
+#end for
+#if $reading.sep
+    --sep ${quote(str($reading.sep))}
+#end if
+#if $reading.decimal
+    --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.taken
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.dropped
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
+#end if
+#for $entry in $preparing.effects
+    --adjust ${quote(str($entry.adjust))}
+#end for
+--min-targets $advanced.min_targets
+--key ${quote(str($advanced.key))}
 --
 expression_data
     ]]></token>
@@ -1397,8 +1523,12 @@ network.npz
         <expand macro="expression" />
         <param argument="--regulators" type="data" label="Regulators" help="Only these genes, such as the transcription factors, may be the source of an edge." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample. It is stored with the result." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--prior" type="data" label="Known edges, as a prior" help="Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are ranked by how well these data support them, and lead to new targets. How far to trust them is learnt." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--fdr" type="float" label="False discovery rate" help="The false discovery rate of the cut: the share of the edges that may be due to chance." value="0.05" min="0" max="1" />
         <param argument="--direct" type="boolean" label="Direct edges only" help="List an edge only if the target's other regulators do not explain it away, and each pair once. Otherwise list every dependence, in both directions." truevalue="--direct" falsevalue="--no-direct" checked="true" />
+        <param argument="--by" type="text" label="One network for each value of" help="A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes and scale, and one table says which edges they share." optional="true">
+            <expand macro="as_typed" />
+        </param>
         <expand macro="extras" />
         <section name="reading" title="Advanced: reading the table">
             <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
@@ -1495,6 +1625,9 @@ network.npz
 #if $samples
     ln -s '$samples' samples_file &&
 #end if
+#if $prior
+    ln -s '$prior' prior_file &&
+#end if
 #if $reading.names
     ln -s '$reading.names' names_file &&
 #end if
@@ -1509,8 +1642,14 @@ network.npz
 #if $samples
     --samples samples_file
 #end if
+#if $prior
+    --prior prior_file
+#end if
 --fdr $fdr
 $direct
+#if $by
+    --by ${quote(str($by))}
+#end if
 #if $reading.genes_in
     --genes-in '$reading.genes_in'
 #end if

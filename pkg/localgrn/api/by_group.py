@@ -4,37 +4,44 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
+from localgrn.api.cells import cell_record
+from localgrn.api.priors import PriorRun
 from localgrn.api.results.networks import Networks
-from localgrn.api.runner import run_method
-from localgrn.core.dataset import Shape
+from localgrn.api.runner import plan_for, run_prepared
 from localgrn.core.errors import DataWarning, InputError, counted, some
 from localgrn.core.settings import ReadingOptions, RunOptions
-from localgrn.engine.plan import plan_run
 from localgrn.engine.progress import Progress
 from localgrn.engine.threads import serial_blas
-from localgrn.methods.cells.record import INFER_CELLS
 from localgrn.methods.ensemble.record import INFER, InferOptions
-from localgrn.methods.registry import implementation_of
 from localgrn.prepare.inputs import read_given
 from localgrn.prepare.splitting import split
 
 
-def infer_by(x: Any, by: str, own: InferOptions, options: RunOptions, reading: ReadingOptions) -> Networks:
+def infer_by(
+    x: Any, by: str, own: InferOptions, options: RunOptions, reading: ReadingOptions, prior: Any
+) -> Networks:
     if not isinstance(by, str):
         raise InputError("`by=` is the title of one column of the sample sheet, which `samples=` gives.")
+    with_prior = None if prior is None else PriorRun(prior, x, options, reading)
+    if with_prior is not None:
+        x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
     progress, quietly, networks = Progress(options.progress), replace(options, progress=False), {}
 
-    def admit(shape: Shape) -> None:
-        cost = implementation_of(INFER_CELLS if shape.n_cells else INFER).cost(shape, own)
-        plan_run(cost, shape, True, None if options.keep_all else options.per_gene or None)
-
+    record = INFER.configured(own)
+    of_cells = cell_record(record, own, options, with_prior is not None)
     with serial_blas():
-        groups = split(read_given(x, options, reading), by, options, admit)
+        given = read_given(x, options, reading)
+        groups = split(
+            given,
+            by,
+            options,
+            lambda shape: plan_for(of_cells if shape.n_cells else record, shape, own, options),
+        )
         for value, data in groups.datasets:
             progress.say(
                 f"Inferring the network of {value}: {counted(len(data.genes), 'gene')}, {data.size_in_words}."
             )
-            networks[value] = run_method(INFER, data, own, quietly, reading)
+            networks[value] = run_prepared(record, data, own, quietly, with_prior)
     told = some((f"{value} ({reason})" for value, reason in groups.skipped.items()), 20)
     if not networks:
         raise InputError(

@@ -7,7 +7,7 @@ from localgrn.api.network import Network
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodOptions, MethodRecord
-from localgrn.core.options import Option, options_of
+from localgrn.core.options import Kind, Option, options_of
 from localgrn.core.papers import DBOMM_PAPER, REGNET_PAPER
 from localgrn.core.settings import Expression, ReadingOptions, Regulators, RunOptions, Samples
 from localgrn.methods.dbomm.record import DBOMM, DbommOptions
@@ -25,16 +25,22 @@ _BASELINE_OPTIONS = tuple(
     for record in BASELINES.values()
     for option in options_of(record.options)
 )
+_PRIOR = Option("Known edges, as a prior", Kind.EDGES, section="", trailing=True)
 _BY = Option("One network for each value of", section="", trailing=True)
 _MEASURE = Option("Measure", choices={name: record.title for name, record in BASELINES.items()}, section="")
 
 
 def _run(
-    record: MethodRecord, x: Any, own: MethodOptions, options: RunOptions, reading: ReadingOptions
+    record: MethodRecord,
+    x: Any,
+    own: MethodOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    prior: Any = None,
 ) -> Network:
     from localgrn.api.runner import run_method
 
-    return run_method(record, x, own, options, reading)
+    return run_method(record, x, own, options, reading, prior)
 
 
 @verb(saves=_RESULT, papers=INFER.papers)
@@ -44,6 +50,7 @@ def infer(
     options: RunOptions,
     reading: ReadingOptions,
     *,
+    prior: Annotated[Any, _PRIOR] = None,
     by: Annotated[str | None, _BY] = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
@@ -55,6 +62,9 @@ def infer(
     ----------
     x : DataFrame, array, sparse matrix, AnnData or path
         Counts or normalised values. A file may have its genes in rows or in columns.
+    prior : DataFrame or path, optional
+        Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are
+        ranked by how well these data support them, and lead to new targets. How far to trust them is learnt.
     by : str, optional
         A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes
         and scale, and one table says which edges they share.
@@ -75,8 +85,8 @@ def infer(
     if by is not None:
         from localgrn.api.by_group import infer_by
 
-        return cast(Network, infer_by(x, by, own, options, reading))
-    return _run(INFER, x, own, options, reading)
+        return cast(Network, infer_by(x, by, own, options, reading, prior))
+    return _run(INFER, x, own, options, reading, prior)
 
 
 @verb(saves=_RESULT, papers=REGNET.papers)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.analysis.contexts.edges import with_correlations
-from localgrn.api.cells import record_for, with_note_on_cells
+from localgrn.api.cells import cell_record, for_these_cells
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, DataWarning, InputError, counted
@@ -30,7 +30,6 @@ from localgrn.engine.run import Engine
 from localgrn.engine.threads import serial_blas, threads
 from localgrn.kernels.simd import LANES
 from localgrn.methods.base import External
-from localgrn.methods.cells.record import INFER_CELLS
 from localgrn.methods.registry import implementation_of
 from localgrn.prepare.cells.dataset import TO_SCORE, TO_SHOW
 from localgrn.prepare.depth_bands import as_scored
@@ -50,38 +49,52 @@ _RECORDED = [
 
 
 def run_method(
-    record: MethodRecord, x: Any, own: MethodOptions, options: RunOptions, reading: ReadingOptions
+    record: MethodRecord,
+    x: Any,
+    own: MethodOptions,
+    options: RunOptions,
+    reading: ReadingOptions,
+    prior: Any = None,
 ) -> Network:
     record = record.configured(own)
     options, scorer = options.with_defaults(record.defaults), implementation_of(record)
-    versions = _versions() | scorer.requirements()
+    scorer.requirements()
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
+    with_prior = None
+    if prior is not None:
+        from localgrn.api.priors import PriorRun
+
+        with_prior = PriorRun(prior, x, options, reading)
+        x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
+    of_cells = cell_record(record, own, options, with_prior is not None)
+    with serial_blas():
+        data = prepare(
+            x,
+            options,
+            reading,
+            keep_order=record.input_order,
+            noiseless=record.noiseless,
+            admit=lambda shape: plan_for(of_cells if shape.n_cells else record, shape, own, options),
+            room=TO_SHOW if of_cells.of_cells else TO_SCORE,
+        )
+    return run_prepared(record, data, own, options, with_prior)
+
+
+def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: RunOptions) -> Plan:
+    scorer, per_gene = implementation_of(record), None if options.keep_all else options.per_gene or None
+    return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, per_gene)
+
+
+def run_prepared(
+    record: MethodRecord, data: Dataset, own: MethodOptions, options: RunOptions, with_prior: Any = None
+) -> Network:
+    """`record` is configured. `with_prior` is a `PriorRun`."""
+    record, data = for_these_cells(record, data, own, options, with_prior is not None)
+    scorer, progress = implementation_of(record), Progress(options.progress)
+    versions = _versions() | scorer.requirements()
     per_gene = None if options.keep_all else options.per_gene or None
     cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
-    progress, for_cells = Progress(options.progress), record.name == INFER_CELLS.name
-
-    def plan_for(shape: Shape) -> Plan:
-        planned = implementation_of(INFER_CELLS) if shape.n_cells and for_cells else scorer
-        return plan_run(planned.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
-
-    with serial_blas():
-        data = (
-            x
-            if isinstance(x, Dataset)
-            else prepare(
-                x,
-                options,
-                reading,
-                keep_order=record.input_order,
-                noiseless=record.noiseless,
-                admit=plan_for,
-                room=TO_SHOW if for_cells else TO_SCORE,
-            )
-        )
-    record = record_for(data, record, own) if for_cells else record
-    for_cells, scorer = record.implementation == INFER_CELLS.implementation, implementation_of(record)
-    data = with_note_on_cells(data, for_cells)
     if data.views.differ:
         record = replace(record, directed=True)
     progress.say(what_was_read(data))
@@ -89,19 +102,24 @@ def run_method(
         name: None if value == math.inf else value for name, value in own.values().items()
     }  # For JSON.
     parameters |= {name: getattr(options, name) for name in _RECORDED}
-    parameters |= {"for_cells": True} if for_cells else {}
+    parameters |= {"prior": with_prior.checksum} if with_prior else {}
+    parameters |= {"of_cells": True} if record.of_cells else {}
     checkpoint = _checkpoint(
         options.checkpoint, [record.name, parameters, repr(cut), versions], data, progress
     )
     with announcing_compilation(progress), threads(options.threads) as pool:
-        plan = plan_for(data.shape)
+        plan = plan_for(record, data.shape, own, options)
         if options.client is None and plan.core_seconds > WORTH_ANNOUNCING * pool.count:
             progress.say(
                 f"Scoring {plan.n_pairs:,} pairs should take roughly {duration(plan.core_seconds / pool.count)} "
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
-        scored = data if record.compares or for_cells else as_scored(data)
-        method = scorer(scored, own, options.seed)
+        scored = data if record.compares or record.of_cells else as_scored(data)
+        scored, method = (
+            with_prior.method_for(scored, own, options.seed)
+            if with_prior
+            else (scored, scorer(scored, own, options.seed))
+        )
         with progress.stage("Going through the cells", data.n_cells) as stage:
             method.gather(pool.map, stage.advance)
         data = replace(data, cells=None)
@@ -117,9 +135,10 @@ def run_method(
             notes=tuple(method.notes),
             **found._asdict(),
         )
+        result = method.finished(result)
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None and not for_cells:
+        if (contexts := result.contexts) is not None and not (with_prior or data.n_cells):
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)
@@ -129,7 +148,7 @@ def run_method(
     if not cut.keep_all and (message := unresolved(cut, network.selection)):
         cautions.append(message)
     for caution in cautions:
-        warnings.warn(spell(caution), DataWarning, stacklevel=6)
+        warnings.warn(spell(caution), DataWarning, stacklevel=7)
     return network
 
 

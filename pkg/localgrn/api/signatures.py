@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from localgrn.api.results.drivers import Drivers
     from localgrn.api.results.evaluation import Comparison, Evaluation
+    from localgrn.api.results.regulons import AddedRegulons
 
 _DECLARE_FURTHER_VERBS = [benchmark, methods, regulators]
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Network",
     "__version__",
     "activity",
+    "add_regulons",
     "baseline",
     "compare",
     "dbomm",
@@ -134,6 +136,92 @@ def activity(
     >>> found = lg.activity(made.expression, made.truth)
     >>> bool(found.corrwith(made.expression).median() > 0.7)
     True
+    """
+
+
+@public
+def add_regulons(
+    x: Any,
+    regulons: Any,
+    *,
+    genes_in: str | None = None,
+    id_column: str | int | None = None,
+    duplicates: str | None = None,
+    sheet: str | int | None = None,
+    layer: str | None = None,
+    na: Any = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
+    by: str | None = None,
+    samples: Any = None,
+    adjust: str | Iterable[str] | None = None,
+    min_targets: int = 5,
+    key: str = "localgrn",
+) -> "AddedRegulons":
+    """Put a network's edges, its regulons and each cell's activity into the cells' own object.
+
+    An AnnData is changed in place: `obs` gains a column such as "Regulon(SPI1)" for each regulator, and the rest goes
+    to `obsm`, `varp` and `uns`. Any other input makes a new one. R gives its Seurat or SingleCellExperiment back.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns. In memory, samples are
+        rows and genes are columns.
+    regulons : Network, DataFrame, mapping or path
+        A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+    genes_in : {'rows', 'columns'}
+        Where the table has its genes. By default this is recognised.
+    id_column : str or int, optional
+        The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+    duplicates : {'mean', 'sum', 'max', 'first'}
+        What to do with repeated gene ids. By default they are an error.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    layer : str, optional
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
+    na : str, float or list, optional
+        A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
+    sep : str, optional
+        What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By
+        default this is recognised.
+    decimal : {'.', ','}
+        The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values gets its most specific
+        regulons.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed.
+    min_targets : int
+        Leave out regulators with fewer targets among the genes.
+    key : str
+        What the new entries' names start with.
+
+    Returns
+    -------
+    AddedRegulons
+        Its `adata`, `activity`, `regulons` and `specific`. It prints the most specific regulons, and plots them.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(60, 200, counts="sparse")
+    >>> found = lg.add_regulons(made.expression, made.truth)
+    >>> sorted(found.adata.uns["localgrn"])
+    ['params', 'regulons']
     """
 
 
@@ -684,6 +772,8 @@ def infer(
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
     donors: str | None = None,
+    prior: Any = None,
+    by: str | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -765,11 +855,18 @@ def infer(
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.
+    prior : DataFrame or path, optional
+        Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They
+        are ranked by how well these data support them, and lead to new targets. How far to trust them is
+        learnt.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the
+        same genes and scale, and one table says which edges they share.
 
     Returns
     -------
     Network
-        The edges, with the data and scores behind them.
+        The edges, with the data and scores behind them. With `by`, one for each value, by name.
 
     References
     ----------

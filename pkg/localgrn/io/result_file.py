@@ -18,7 +18,7 @@ from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
-from localgrn.core.result import Counts, Cut, NullDistribution, Result, Splits
+from localgrn.core.result import Counts, Cut, GivenEdges, NullDistribution, Result, Splits
 from localgrn.io.archives import DAMAGE, checked_archive
 from localgrn.io.ownership import GROUP_FILES
 
@@ -36,6 +36,7 @@ _DATA_FIELDS = (
     "checksum",
     "end_samples",
     "symbols",
+    "n_activities",
     "n_cells",
     "donors",
 )
@@ -59,13 +60,14 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "chance": result.null.scores._asdict() if result.null else {},
         "splits": result.splits.columns() if result.splits else {},
         "groupings": result.groupings.columns() if result.groupings else {},
+        "prior": result.prior.columns() if result.prior else {},
     }
     if data.n_cells:
         shown = groups["data"].pop("values") != 0
         groups["data"]["depths"] = data.depths
         groups["cells"] = {
             "shown": np.packbits(shown, axis=1),
-            "levels": data.values[shown].astype(np.float32),
+            "levels": data.values[shown].astype(float if data.n_activities else np.float32),
         }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
@@ -179,6 +181,7 @@ def _from_stored(
         contexts=EdgeContexts(**contexts) if contexts else None,
         splits=Splits(**group("splits")) if group("splits") else None,
         groupings=Groupings(**group("groupings")) if group("groupings") else None,
+        prior=GivenEdges(**group("prior")) if group("prior") else None,
     )
     return result, Cut(**header["cut"])
 
@@ -190,10 +193,12 @@ def run_record(result: Result, cut: Cut, n_edges: int, summary: list[str]) -> di
         "format_version": FORMAT_VERSION,
         "method": result.method.name,
         "directed": result.method.directed,
-        "n_genes": len(data.genes),
+        "n_genes": data.n_measured,
         "n_samples": data.n_cells or len(data.samples),
         "n_edges": n_edges,
-        "n_regulators": None if data.regulators is None else len(data.regulators),
+        "n_regulators": None
+        if data.regulators is None
+        else len({data.genes[row] for row in data.regulators}),
         "n_genes_read": data.shape_read[0],
         "n_samples_read": data.shape_read[1],
         "parameters": result.parameters | asdict(cut),

@@ -27,7 +27,7 @@ def implementation_of(record: MethodRecord) -> Any:
 def stored_record(name: str, parameters: Mapping[str, Any]) -> MethodRecord:
     """The record of a stored result's method. Its edges do not depend on our still having that method."""
     record = (METHODS | {REWIRING.name: REWIRING}).get(name, MethodRecord(name, name, implementation=""))
-    record = INFER_CELLS if parameters.get("for_cells") else record
+    record = INFER_CELLS if parameters.get("of_cells") else record
     own = {
         option.name: parameters[option.name]
         for option in options_of(record.options)

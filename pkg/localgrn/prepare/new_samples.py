@@ -29,10 +29,13 @@ class NewSamples:
     def __init__(self, source: Any, data: Dataset) -> None:
         matrix = read_matrix(source, ReadingOptions(), data.genes)
         self.name, self.ids, self._data = matrix.name, matrix.samples, data
-        rows = pd.Series(GeneFinder(data.genes, data.symbols).rows(matrix.genes)).drop_duplicates(keep=False)
+        rows = pd.Series(GeneFinder(data.measured().genes, data.symbols).rows(matrix.genes)).drop_duplicates(
+            keep=False
+        )
         exact = pd.Index(matrix.genes).get_indexer(pd.Index(data.genes))
         loose = pd.Series(rows.index, rows.to_numpy()).reindex(range(len(data.genes)), fill_value=-1)
         self._view, self._rows = View.of(matrix.values), np.where(exact >= 0, exact, loose)
+        self._rows[data.n_measured :] = -1
         of_counts = data.cell_scaling is not None and data.cell_scaling.weights is not None
         if (of_counts or (data.scaling and not data.scaling.logged)) and (
             recovered := recover_counts(self._view)
@@ -104,7 +107,7 @@ class NewSamples:
         assert self._data.cell_scaling is not None
         self._check_depth_shows(genes)
         weights = np.array(self._data.cell_scaling.weights)
-        usual = weights * np.array([np.expm1(row).mean() for row in self._data.values])
+        usual = weights * np.array([np.expm1(row).mean() for row in self._data.values[: len(weights)]])
         blocks = self._view.of_genes(self._rows[genes]).blocks()
         found = sum(weights[genes][rows] @ np.nan_to_num(block) for rows, block in blocks)
         return np.asarray(np.maximum(found * usual.sum() / usual[genes].sum(), 1e-9))
@@ -128,7 +131,7 @@ class NewSamples:
 
     def require(self, genes: list[int]) -> None:
         if len(
-            absent := [self._data.genes[gene] for gene in genes if self._rows[gene] < 0]
+            absent := [self._data.labels[gene] for gene in genes if self._rows[gene] < 0]
         ) > _MOST_ABSENT * len(genes):
             raise InputError(
                 f"{self.name} lacks genes that place a sample in these contexts: {some(absent)}. Give all its genes."

@@ -18,7 +18,7 @@ class CellChecks:
         self._data, self._contrasts = data, contrasts
         sides = np.array([[each.inside, each.known & ~each.inside] for each in contrasts], np.float32)
         sides = sides.reshape(-1, len(data.samples))
-        shown = (data.values > 0).astype(np.float32) @ sides.T / sides.sum(axis=1)
+        shown = (data.values != 0).astype(np.float32) @ sides.T / sides.sum(axis=1)
         self._shown = shown.reshape(len(shown), -1, 2)
         """Genes x contrasts x their two sides: the share of cells that have the gene."""
         distinct = np.array([each.distinct for each in contrasts], np.bool_)[:, None]

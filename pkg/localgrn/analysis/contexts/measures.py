@@ -83,5 +83,5 @@ def measured_in(
     """A group of single cells that mostly lacks one of the two genes has no sign."""
     found = measured(pair := data.values[genes], groups, wordings, signs)
     for place, row in enumerate(found.rows if data.n_cells and len(wordings) > 1 else ()):
-        row["sign"] *= bool(np.mean(pair[:, found.members == place] > 0, axis=1).min() >= LEAST_SHOWN - 1e-6)
+        row["sign"] *= bool(np.mean(pair[:, found.members == place] != 0, axis=1).min() >= LEAST_SHOWN - 1e-6)
     return found

@@ -15,6 +15,7 @@ INFER_CELLS = replace(
     origin="It worked from the correlations of log-normalised levels among cells of like depth",
     tested="That rate refers to a test of whether two genes correlate at all, by at least 0.05, and says nothing of "
     "whether they do so directly.",
+    of_cells=True,
     signed=True,
     noiseless=False,
     test=Test.ADJUSTED_P,
