@@ -7,6 +7,7 @@ from pathlib import Path
 import anndata
 import numpy as np
 import pandas as pd
+from scipy import io, sparse
 
 import localgrn as lg
 
@@ -77,6 +78,23 @@ def write_challenge_layout(x: pd.DataFrame, truth: pd.DataFrame) -> None:
     gold.to_csv(FOLDER / "challenge_truth.tsv", sep="\t", index=False, header=False)
 
 
+def write_cells() -> None:
+    """As Cell Ranger does. tfB is high in B cells, and tfC acts in T cells only."""
+    rng, types = np.random.default_rng(2), np.repeat(["B cell", "T cell", "platelet"], [150, 150, 10])
+    levels = {f"other{i}": np.zeros(len(types)) for i in range(12)}
+    for regulator, letter in MODULES.items():
+        levels[regulator] = own = rng.normal(size=len(types)) + 2 * (types == "B cell") * (letter == "b")
+        acting = np.where((types == "T cell") | (letter != "c"), own, rng.normal(size=len(types)))
+        levels |= {f"{letter}{i}": acting * (-1) ** (i + 1) / i**0.7 for i in range(1, MODULE_SIZE + 1)}
+    counts = rng.poisson(2 * np.exp(list(levels.values())) * rng.lognormal(0, 0.3, len(types)))
+    io.mmwrite(FOLDER / "matrix.mtx", sparse.coo_array(counts))
+    features = (f"ID{number}\t{gene}\tGene Expression\n" for number, gene in enumerate(levels))
+    (FOLDER / "features.tsv").write_text("".join(features))
+    sheet = pd.DataFrame({"barcode": [f"cell{i}" for i in range(len(types))], "cell_type": types})
+    sheet["barcode"].to_csv(FOLDER / "barcodes.tsv", index=False, header=False)
+    sheet.to_csv(FOLDER / "cell_types.tsv", sep="\t", index=False)
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     x, sheet, truth = study()
@@ -92,6 +110,7 @@ def main() -> None:
     truth.to_csv(FOLDER / "truth.tsv", sep="\t", index=False)
     (FOLDER / "regulators.txt").write_text("".join(f"{name}\n" for name in MODULES))
     write_counts(x)
+    write_cells()
     write_biology(list(x.columns), truth)
     write_challenge_layout(x, truth)
     with tempfile.TemporaryDirectory() as scratch:

@@ -49,7 +49,7 @@ samples, and an amount gets a slope. Regulons that were learnt from the same sam
 @HELP_REGULONS@
 
 The *sample sheet* has a header and a row for each sample. Name a batch under *Effect to remove*. For single cells,
-name the column of specimens under *Average replicates by*.
+name the column of specimens under *Column of the cells' donors*.
 
 **Output**
 

@@ -42,6 +42,11 @@ ln -s '$network' network.npz &&
     <token name="@LINK_EXPRESSION@"><![CDATA[
 #if $source.kind == 'table'
     ln -s '$source.expression' expression_data &&
+#elif $source.kind == 'tenx'
+    mkdir expression_data &&
+    ln -s '$source.matrix' expression_data/matrix.mtx &&
+    ln -s '$source.features' expression_data/features.tsv &&
+    ln -s '$source.barcodes' expression_data/barcodes.tsv &&
 #else
     mkdir expression_data &&
     #for $file in $source.files
@@ -101,12 +106,18 @@ ln -s '$network' network.npz &&
             <param name="kind" type="select" label="The expression data are">
                 <option value="table" selected="true">One table of all samples</option>
                 <option value="files">A collection with one count file for each sample</option>
+                <option value="tenx">Single cells as a matrix, features and barcodes (10x)</option>
             </param>
             <when value="table">
-                <param name="expression" type="data" format="@TABLES@,tabular.gz,gz,h5ad,parquet" label="Expression table" help="Counts or normalised values, with genes in rows or in columns."/>
+                <param name="expression" type="data" format="@TABLES@,tabular.gz,gz,h5ad,h5,loom,parquet" label="Expression table" help="Counts or normalised values, with genes in rows or in columns."/>
             </when>
             <when value="files">
                 <param name="files" type="data_collection" collection_type="list" format="tabular,tsv,csv,txt" label="Count files" help="From featureCounts, HTSeq or STAR. The elements' names become the samples' names."/>
+            </when>
+            <when value="tenx">
+                <param name="matrix" type="data" format="mtx,gz" label="Matrix" help="matrix.mtx"/>
+                <param name="features" type="data" format="tabular,tsv,txt,tabular.gz,gz" label="Features" help="features.tsv or genes.tsv"/>
+                <param name="barcodes" type="data" format="tabular,tsv,txt,tabular.gz,gz" label="Barcodes" help="barcodes.tsv"/>
             </when>
         </conditional>
     </xml>
@@ -164,6 +175,16 @@ ln -s '$network' network.npz &&
             </assert_contents>
         </output>
     </xml>
+    <xml name="tenx_cells">
+        <conditional name="source">
+            <param name="kind" value="tenx"/>
+            <param name="matrix" value="matrix.mtx" ftype="mtx"/>
+            <param name="features" value="features.tsv" ftype="tabular"/>
+            <param name="barcodes" value="barcodes.tsv" ftype="txt"/>
+        </conditional>
+        <param name="samples" value="cell_types.tsv" ftype="tabular"/>
+        <param name="by" value="cell_type"/>
+    </xml>
     <xml name="has_planted_edge">
         <has_text_matching expression="\n(tfA\ta1|a1\ttfA)\t[^\t]+\t[^\t]*\t1\s"/>
     </xml>
@@ -173,7 +194,8 @@ ln -s '$network' network.npz &&
 **Input**
 
 A table of expression values, as tabular, CSV, xlsx or h5ad. Genes may be in rows or in columns. Counts are
-recognised and normalised. A collection of featureCounts, HTSeq or STAR files serves too. ::
+recognised and normalised. A collection of featureCounts, HTSeq or STAR files serves too, and so do single
+cells from Cell Ranger or in a loom file. ::
 
     gene   s1     s2     s3     ...
     lexA   8.11   9.52   8.77

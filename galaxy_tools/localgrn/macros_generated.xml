@@ -1526,9 +1526,6 @@ network.npz
         <param argument="--prior" type="data" label="Known edges, as a prior" help="Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are ranked by how well these data support them, and lead to new targets. How far to trust them is learnt." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--fdr" type="float" label="False discovery rate" help="The false discovery rate of the cut: the share of the edges that may be due to chance." value="0.05" min="0" max="1" />
         <param argument="--direct" type="boolean" label="Direct edges only" help="List an edge only if the target's other regulators do not explain it away, and each pair once. Otherwise list every dependence, in both directions." truevalue="--direct" falsevalue="--no-direct" checked="true" />
-        <param argument="--by" type="text" label="One network for each value of" help="A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes and scale, and one table says which edges they share." optional="true">
-            <expand macro="as_typed" />
-        </param>
         <expand macro="extras" />
         <section name="reading" title="Advanced: reading the table">
             <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
@@ -1647,9 +1644,203 @@ network.npz
 #end if
 --fdr $fdr
 $direct
-#if $by
-    --by ${quote(str($by))}
+#if $reading.genes_in
+    --genes-in '$reading.genes_in'
 #end if
+#if $reading.id_column
+    --id-column ${quote(str($reading.id_column))}
+#end if
+#if $reading.duplicates
+    --duplicates '$reading.duplicates'
+#end if
+#if $reading.sheet
+    --sheet ${quote(str($reading.sheet))}
+#end if
+#if $reading.layer
+    --layer ${quote(str($reading.layer))}
+#end if
+#for $entry in $reading.marks
+    --na ${quote(str($entry.na))}
+#end for
+#if $reading.sep
+    --sep ${quote(str($reading.sep))}
+#end if
+#if $reading.decimal
+    --decimal '$reading.decimal'
+#end if
+#for $entry in $reading.taken
+    --columns ${quote(str($entry.columns))}
+#end for
+#for $entry in $reading.dropped
+    --drop-columns ${quote(str($entry.drop_columns))}
+#end for
+#if $reading.names
+    --names names_file
+#end if
+#if $preparing.transform
+    --transform '$preparing.transform'
+#end if
+#for $entry in $preparing.effects
+    --adjust ${quote(str($entry.adjust))}
+#end for
+#if $preparing.replicates
+    --replicates ${quote(str($preparing.replicates))}
+#end if
+#if str($preparing.top_variable)
+    --top-variable $preparing.top_variable
+#end if
+#if $preparing.genes
+    --genes genes_file
+#end if
+#for $entry in $preparing.conditions
+    --where ${quote(str($entry.where))}
+#end for
+#for $entry in $preparing.kept
+    --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.donors
+    --donors ${quote(str($preparing.donors))}
+#end if
+#if $advanced.perturbed
+    --perturbed ${quote(str($advanced.perturbed))}
+#end if
+#if str($advanced.per_gene)
+    --per-gene $advanced.per_gene
+#end if
+$advanced.keep_all
+--seed $advanced.seed
+--threads "\${GALAXY_SLOTS:-1}"
+--quiet
+--
+expression_data
+    ]]></token>
+    <xml name="infer_by_inputs">
+        <expand macro="expression" />
+        <param argument="--regulators" type="data" label="Regulators" help="Only these genes, such as the transcription factors, may be the source of an edge." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet, with a row for each sample. It is stored with the result." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--prior" type="data" label="Known edges, as a prior" help="Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are ranked by how well these data support them, and lead to new targets. How far to trust them is learnt." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--fdr" type="float" label="False discovery rate" help="The false discovery rate of the cut: the share of the edges that may be due to chance." value="0.05" min="0" max="1" />
+        <param argument="--direct" type="boolean" label="Direct edges only" help="List an edge only if the target's other regulators do not explain it away, and each pair once. Otherwise list every dependence, in both directions." truevalue="--direct" falsevalue="--no-direct" checked="true" />
+        <param argument="--by" type="text" label="One network for each value of" help="A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes and scale, and one table says which edges they share." optional="false">
+            <expand macro="required_as_typed" />
+        </param>
+        <section name="reading" title="Advanced: reading the table">
+            <param argument="--genes-in" type="select" label="The genes are in" help="Where the table has its genes. By default this is recognised." optional="true">
+                <option value="rows">Rows</option>
+                <option value="columns">Columns</option>
+            </param>
+            <param argument="--id-column" type="text" label="Column of gene ids" help="The column of gene ids, by name or by number from 1. For AnnData, a column of var." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--duplicates" type="select" label="Repeated gene ids" help="What to do with repeated gene ids. By default they are an error." optional="true">
+                <option value="mean">The mean</option>
+                <option value="sum">The sum</option>
+                <option value="max">The row with the highest mean</option>
+                <option value="first">The first row</option>
+            </param>
+            <param argument="--sheet" type="text" label="Sheet of an xlsx workbook" help="A workbook's sheet, by name or by number from 1." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--layer" type="text" label="Layer of an h5ad or loom file" help="A layer of an AnnData or a loom file, or &quot;raw&quot;. By default the raw counts, or else X." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="marks" title="Mark of a missing value" help="A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.">
+                <param argument="--na" type="text" label="Mark of a missing value" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--sep" type="text" label="Column separator" help="What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By default this is recognised." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--decimal" type="select" label="Decimal mark" help="The decimal mark. The other one may then separate thousands. By default this is recognised." optional="true">
+                <option value=".">Point</option>
+                <option value=",">Comma</option>
+            </param>
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+                <param argument="--columns" type="text" label="Columns of values" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="dropped" title="Columns to leave out" help="Columns to leave out, by name or by pattern.">
+                <param argument="--drop-columns" type="text" label="Columns to leave out" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--names" type="data" label="Gene symbols" help="A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By default, the expression table's own column of symbols." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        </section>
+        <section name="preparing" title="Advanced: preparing the values">
+            <param argument="--transform" type="select" label="Transform" help="How to prepare the values. It is fitted on all genes, before any are chosen. Left empty: Choose from the values." optional="true">
+                <option value="auto">Choose from the values</option>
+                <option value="none">None</option>
+                <option value="log">Logarithm</option>
+                <option value="counts">Counts: correct for depth and take the logarithm</option>
+                <option value="rank">Ranks</option>
+            </param>
+            <repeat name="effects" title="Effect to remove" help="A column of the sample sheet, such as the batch, whose effect is removed. For a column of whole numbers, &quot;age:slope&quot; or &quot;batch:groups&quot; says what they are.">
+                <param argument="--adjust" type="text" label="Effect to remove" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--replicates" type="text" label="Average replicates by" help="A column of the sample sheet. Samples that share its value are averaged." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--top-variable" type="integer" label="Most variable genes" help="Keep only this many most variable genes, and the regulators." optional="true" min="2" />
+            <param argument="--genes" type="data" label="Genes to keep" help="Keep only these genes." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+            <repeat name="conditions" title="Only the samples where" help="Use only the samples of which the sample sheet says this, such as &quot;lineage=B&quot;, &quot;stage=II,III&quot;, &quot;sex!=M&quot; or &quot;age&gt;=60&quot;. Several must all be true.">
+                <param argument="--where" type="text" label="Only the samples where" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
+                <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+        </section>
+        <section name="advanced" title="Advanced">
+            <param argument="--perturbed" type="text" label="Column of knocked-out genes" help="The column of the sample sheet that names the gene each sample knocked out or down. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <param argument="--per-gene" type="integer" label="Partners of each gene" help="Keep an edge only if it is among this many strongest of one of its genes. 0 sets no limit. Left empty: 50." optional="true" min="0" />
+            <param argument="--keep-all" type="boolean" label="List every scored pair" help="List every scored pair, with no cut and no limit." truevalue="--keep-all" falsevalue="" checked="false" />
+            <param argument="--seed" type="integer" label="Random seed" help="Fixes the shuffles and other random draws." value="0" min="0" />
+        </section>
+    </xml>
+    <token name="@INFER_BY_LINKS@"><![CDATA[
+@START@
+@LINK_EXPRESSION@
+#if $regulators
+    ln -s '$regulators' regulators_file &&
+#end if
+#if $samples
+    ln -s '$samples' samples_file &&
+#end if
+#if $prior
+    ln -s '$prior' prior_file &&
+#end if
+#if $reading.names
+    ln -s '$reading.names' names_file &&
+#end if
+#if $preparing.genes
+    ln -s '$preparing.genes' genes_file &&
+#end if
+    ]]></token>
+    <token name="@INFER_BY_ARGUMENTS@"><![CDATA[
+#if $regulators
+    --regulators regulators_file
+#end if
+#if $samples
+    --samples samples_file
+#end if
+#if $prior
+    --prior prior_file
+#end if
+--fdr $fdr
+$direct
+--by ${quote(str($by))}
 #if $reading.genes_in
     --genes-in '$reading.genes_in'
 #end if

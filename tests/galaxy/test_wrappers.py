@@ -123,6 +123,7 @@ def test_free_text_is_quoted(name):
 
 RUNS = {
     "infer": "infer {0}/expression.tsv -o result",
+    "infer_by": "infer {0}/matrix.mtx --samples {0}/cell_types.tsv --by cell_type -o result",
     "regnet": "regnet {0}/expression.tsv -o result",
     "dbomm": "dbomm {0}/expression.tsv -o result",
     "baseline": "baseline pearson {0}/expression.tsv -o result",

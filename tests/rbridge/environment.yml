@@ -16,6 +16,7 @@ dependencies:
   - r-png
   - r-dplyr
   - r-tibble
+  - r-seuratobject>=5
   - r-testthat
   - r-withr
   - r-processx

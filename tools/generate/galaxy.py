@@ -50,7 +50,7 @@ class _Tool:
             self.add_branches(branches, options)
         for option in top[len(leading) :]:
             self.add(option, self.inputs, "$")
-        makes_network = verb.signature.return_annotation in (Network, "Network")
+        makes_network = verb.signature.return_annotation in (Network, "Network") and form.is_single
         if makes_network:
             SubElement(self.inputs, "expand", macro="extras")
         draws = (

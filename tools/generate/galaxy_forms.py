@@ -39,6 +39,8 @@ class Form(NamedTuple):
     verb: Verb
     options: dict[str, Option]
     branches: tuple[Branches, ...] = ()
+    is_single: bool = True
+    """If it makes networks, it makes one."""
 
 
 _RULE = Branches(
@@ -66,6 +68,9 @@ _TERMS = Branches(
 
 def forms_of(verb: Verb) -> list[Form]:
     tool, options = str(verb.command).split()[-1].replace("-", "_"), dict(verb.options)
+    if "by" in options and "direct" in options:  # One network for each group needs other outputs.
+        by = replace(options.pop("by"), default=REQUIRED)
+        return [Form(tool, verb, options), Form(f"{tool}_by", verb, options | {"by": by}, is_single=False)]
     if tool == "cut":
         return [Form(tool, verb, options, (_RULE,))]
     if tool == "enrich":

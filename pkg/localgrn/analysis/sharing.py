@@ -18,6 +18,8 @@ from localgrn.methods.rewiring.method import Rewiring, compared_values
 from localgrn.methods.rewiring.record import RewiringOptions
 
 STATUSES = ("shared", "specific", "exclusive", "unclear")
+_RARER = 0.25
+"""A group lacks a gene if it has it less than this often, beside the group that lists the edge."""
 _CLEAR = 2.58
 """The z-score at which an edge that one group lists is seen in another."""
 
@@ -27,19 +29,35 @@ def sharing_table(
 ) -> tuple[pd.DataFrame, list[str]]:
     """`found` has each group's result and the rows of its edges. A pair has one row, in its best direction."""
     values, datasets = np.array(list(found), object), [result.data for result, _ in found.values()]
+    # With a prior, a regulator may have rows of activities too, or only those.
+    measured = datasets[0].n_measured
+    genes = pd.Index(
+        [*datasets[0].genes[:measured], *(gene for data in datasets for gene in data.genes[measured:])]
+    ).unique()
     listed = pd.concat(
         pd.DataFrame(
-            {name: getattr(result.pairs, name)[rows] for name in ("source", "target", "score")}
-        ).assign(group=group, sign=result.signs[rows].astype(np.int64))
+            {
+                "source": genes.get_indexer(pd.Index(result.data.genes))[result.pairs.source[rows]],
+                "target": result.pairs.target[rows],
+                "score": result.pairs.score[rows],
+                "sign": result.signs[rows].astype(np.int64),
+                "group": group,
+            }
+        )
         for group, (result, rows) in enumerate(found.values())
     ).sort_values("score", ascending=False, kind="stable")
     ends = np.sort(listed[["source", "target"]].to_numpy(np.int64), axis=1)
-    places = pd.factorize(ends[:, 0] * len(datasets[0].genes) + ends[:, 1])[0]
+    places = pd.factorize(ends[:, 0] * len(genes) + ends[:, 1])[0]
     best = listed.iloc[np.unique(places, return_index=True)[1]]
     is_listed = np.zeros((len(values), len(best)), np.bool_)
     is_listed[listed["group"], places] = True
 
-    r, sizes, z, notes = _compared(datasets, title, best["source"].to_numpy(), best["target"].to_numpy())
+    sources, targets = best["source"].to_numpy(), best["target"].to_numpy()
+    r, z, has_levels = np.full(is_listed.shape, np.nan), np.full(len(best), np.nan), sources < measured
+    sizes = np.zeros(r.shape)
+    r[:, has_levels], sizes[:, has_levels], z[has_levels], notes = _compared(
+        datasets, title, sources[has_levels], targets[has_levels]
+    )
     # The edges were picked for being strong in one group, so the rate is over all the pairs that could have been.
     n_pairs = len(datasets[0].sources) * (len(datasets[0].genes) - 1)
     q_values = np.minimum(
@@ -48,15 +66,23 @@ def sharing_table(
     differs, strength = q_values <= fdr, np.abs(np.nan_to_num(r))
     holds = is_listed | ((strength * np.sqrt(sizes) >= _CLEAR) & (strength >= LEAST_R))
     holds &= ~differs | (strength >= strength.max(axis=0) / 2)
-    is_alike = (holds & (np.sign(r) == best["sign"].to_numpy())).sum(axis=0)
+    signs = np.sign(r)
+    signs[listed["group"], places] = listed["sign"]
+    is_alike = (holds & (signs == best["sign"].to_numpy())).sum(axis=0)
     comparable = (~np.isnan(r)).sum(axis=0)
+    shown = np.array(
+        [np.count_nonzero(data.values[:measured], axis=1) / len(data.samples) for data in datasets]
+    )
+    rarest = np.minimum(
+        *(shown[:, end] / (shown[best["group"], end] + 1e-9) for end in (sources % measured, targets))
+    )
+    is_exclusive = has_levels & ((rarest >= _RARER).sum(axis=0) < 2) & (len(values) > 1)
     shared, specific, exclusive, unclear = STATUSES
     status = np.select(
-        [(comparable < 2) & (len(values) > 1), differs & (is_alike < comparable), is_alike > 1],
+        [is_exclusive & (comparable < 2), differs & (is_alike < comparable), is_alike > 1],
         [exclusive, specific, shared],
         unclear,
     )
-    genes = pd.Index(datasets[0].genes)
     columns = {
         "source": genes.take(best["source"]),
         "target": genes.take(best["target"]),

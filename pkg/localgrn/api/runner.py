@@ -69,16 +69,22 @@ def run_method(
         x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
     of_cells = cell_record(record, own, options, with_prior is not None)
     with serial_blas():
-        data = prepare(
-            x,
+        # With no name for them here, the cells are freed once the method has gone through them.
+        return run_prepared(
+            record,
+            prepare(
+                x,
+                options,
+                reading,
+                keep_order=record.input_order,
+                noiseless=record.noiseless,
+                admit=lambda shape: plan_for(of_cells if shape.n_cells else record, shape, own, options),
+                room=TO_SHOW if of_cells.of_cells else TO_SCORE,
+            ),
+            own,
             options,
-            reading,
-            keep_order=record.input_order,
-            noiseless=record.noiseless,
-            admit=lambda shape: plan_for(of_cells if shape.n_cells else record, shape, own, options),
-            room=TO_SHOW if of_cells.of_cells else TO_SCORE,
+            with_prior,
         )
-    return run_prepared(record, data, own, options, with_prior)
 
 
 def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: RunOptions) -> Plan:
@@ -122,7 +128,7 @@ def run_prepared(
         )
         with progress.stage("Going through the cells", data.n_cells) as stage:
             method.gather(pool.map, stage.advance)
-        data = replace(data, cells=None)
+        data, scored = (replace(each, cells=None) for each in (data, scored))
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )

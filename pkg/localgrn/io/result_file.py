@@ -92,7 +92,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
     }
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with path.open("wb") as file:
-        np.savez(file, **arrays)
+        (np.savez_compressed if data.n_cells else np.savez)(file, **arrays)
 
 
 def is_result(path: Path) -> bool:

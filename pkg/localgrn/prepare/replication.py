@@ -17,12 +17,9 @@ which are less noisy than most, are as good as repeated."""
 
 def _levels(values: Floats) -> Floats:
     some = values[:: -(-len(values) // _MOST_GENES)]
-    return np.asarray(
-        np.nan_to_num(
-            (some - np.nanmean(some, axis=1, keepdims=True)) / np.nanstd(some, axis=1, keepdims=True)
-        ),
-        np.float32,
-    )
+    spreads = np.nanstd(some, axis=1, keepdims=True)
+    spreads[spreads == 0] = np.inf  # One type of cell may lack a gene.
+    return np.asarray(np.nan_to_num((some - np.nanmean(some, axis=1, keepdims=True)) / spreads), np.float32)
 
 
 def independent_share(data: Dataset) -> float:

@@ -115,12 +115,19 @@ pack_expression <- function(x) {
   symbols <- attr(x, "symbols")[rownames(x)]
   features <- if (length(symbols)) data.frame(symbol = unname(symbols))
   notes <- list()
-  if (isS4(x) && methods::is(x, "SummarizedExperiment")) {
+  if (inherits(x, "Seurat")) {
+    found <- seurat_counts(x)
+    sheet <- x[[]][colnames(found$values), , drop = FALSE]
+    notes <- list(found$note)
+    x <- found$values
+  } else if (isS4(x) && methods::is(x, "SummarizedExperiment")) {
     sheet <- as.data.frame(SummarizedExperiment::colData(x), optional = TRUE)
     features <- as.data.frame(SummarizedExperiment::rowData(x), optional = TRUE)
     assays <- names(SummarizedExperiment::assays(x))
-    if (length(assays) > 1) notes <- list(paste0("Used the first assay, ", assays[1], "."))
-    x <- SummarizedExperiment::assay(x)
+    raw <- methods::is(x, "SingleCellExperiment") && "counts" %in% assays
+    used <- if (raw) "the raw counts" else paste0("the first assay, ", assays[1])
+    if (length(assays) > 1) notes <- list(paste0("Used ", used, "."))
+    x <- SummarizedExperiment::assay(x, if (raw) "counts" else 1)
   } else if (isS4(x) && methods::is(x, "ExpressionSet")) {
     sheet <- Biobase::pData(x)
     features <- Biobase::fData(x)
@@ -143,8 +150,11 @@ pack_values <- function(x) {
   if (length(dim(x)) != 2 || any(dim(x) == 0)) {
     input_error(
       "x must have genes in rows and samples in columns: a matrix, data frame, SummarizedExperiment, ",
-      "ExpressionSet or path. It is ", if (length(dim(x)) == 2) "empty" else class(x)[1], "."
+      "ExpressionSet, Seurat object or path. It is ", if (length(dim(x)) == 2) "empty" else class(x)[1], "."
     )
+  }
+  if (inherits(x, "IterableMatrix") || (inherits(x, "DelayedMatrix") && DelayedArray::is_sparse(x))) {
+    x <- methods::as(x, "dgCMatrix")
   }
   if (isS4(x) && methods::is(x, "sparseMatrix")) {
     x <- methods::as(methods::as(methods::as(x, "dMatrix"), "generalMatrix"), "CsparseMatrix")

@@ -2,7 +2,8 @@
 #'
 #' Writes its tables, and its figure or sequences.
 #'
-#' @param x A result of [explain()], [modules()], [promoters()] or [simulate_expression()].
+#' @param x A result of [explain()], [modules()], [promoters()] or [simulate_expression()], or of
+#'   [infer()] with `by`.
 #' @param folder Where to write.
 #' @param figure_format `"png"`, `"svg"` or `"pdf"`, for an explanation or modules.
 #' @param force Replace an earlier result.
@@ -12,7 +13,8 @@
 #' @export
 save_result <- function(x, folder, figure_format = "png", force = FALSE) {
   drawn <- inherits(x, c("localgrn_explanation", "localgrn_modules"))
-  if (!drawn && !inherits(x, c("localgrn_network", "localgrn_promoters", "localgrn_simulation"))) {
+  saved <- c("localgrn_network", "localgrn_networks", "localgrn_promoters", "localgrn_simulation")
+  if (!drawn && !inherits(x, saved)) {
     input_error("A ", class(x)[1], " has no files of its own. Use saveRDS() or write.csv().")
   }
   call_verb("save", supplied(c("x", if (!drawn) "figure_format")), on = x)

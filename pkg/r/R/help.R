@@ -16,6 +16,16 @@ NULL
 #' activity(made$expression, made$truth)[1:3, 1:4]
 NULL
 
+#' @name add_regulons
+#' @return A Seurat object gains the assay `key`, with a row for each regulator, and the tables in
+#'   `Misc(x[[key]], "localgrn")`. A `SingleCellExperiment` gains `altExp(x, key)`, and the tables in
+#'   `metadata(x)[[key]]`. Any other input gives a list of `activity` and those tables: `regulons`, the
+#'   network's `edges` and, with `by`, each group's most `specific` regulons.
+#' @examples
+#' made <- simulate_expression(60, 200, counts = "sparse")
+#' add_regulons(made$expression, made$truth, by = "treatment", samples = made$samples)
+NULL
+
 #' @name drivers
 #' @return A data frame, strongest first, of `regulator`, `value`, `effect`, `q_value` and more. `plot()`
 #'   draws the heat map, and the attribute `notes` says what was done.

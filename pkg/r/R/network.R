@@ -1,4 +1,9 @@
+new_network <- function(value) structure(value, class = c("localgrn_network", "localgrn_result"))
+
 as_network <- function(network) {
+  if (inherits(network, "localgrn_networks")) {
+    input_error("This is one network for each group. Choose one, as in x[[", deparse(names(network)[1]), "]].")
+  }
   if (is_string(network)) network <- load_network(network)
   if (!inherits(network, "localgrn_network")) {
     input_error("network must come from a method such as infer(), or be the path of a saved one.")

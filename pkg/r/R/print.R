@@ -35,6 +35,7 @@ as.data.frame.localgrn_result <- function(x, row.names = NULL, optional = FALSE,
     localgrn_comparison = ,
     localgrn_promoters = x$table,
     localgrn_explanation = x$contexts,
+    localgrn_networks = attr(x, "edges"),
     localgrn_modules = x$genes,
     input_error("A ", class(x)[1], " is not one table. Its parts are ", toString(names(x)), ".")
   )

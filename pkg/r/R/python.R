@@ -176,7 +176,9 @@ call_verb <- function(verb, arguments, on = NULL) {
       value,
       recipe = recipe_of(verb, arguments, on), class = c("localgrn_drivers", class(value))
     ),
-    network = structure(value, class = c("localgrn_network", "localgrn_result")),
+    network = new_network(value),
+    networks = new_networks(value),
+    addedregulons = with_regulons(value, verb, arguments),
     new_result(paste0("localgrn_", answer$kind), value, verb, arguments, on)
   )
 }
@@ -198,6 +200,12 @@ recipe_of <- function(verb, arguments, on) {
 }
 
 revive <- function(x) {
+  if (inherits(x, "localgrn_networks")) {
+    return(call_bridge(
+      "restore_networks",
+      names = as.list(names(x)), networks = unname(lapply(x, revive)), origin = attr(x, "origin"), live = TRUE
+    ))
+  }
   if (inherits(x, "localgrn_network")) {
     state <- list(x$stored, x$origin)
     if (!identical(session$last$state, state)) {

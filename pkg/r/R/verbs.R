@@ -34,8 +34,8 @@ plot.localgrn_tree <- function(x, depth = 4, ...) {
 #' @param second The other gene.
 #' @param new_samples Their expression, as the run's own was given. In memory, genes are rows and samples
 #'   are columns: a matrix, a sparse `Matrix`, a data frame with row names or a column of ids, a
-#'   `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A Bioconductor
-#'   object's column data become the sample sheet.
+#'   `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a `SingleCellExperiment` or Seurat
+#'   object (its counts). `NA` is a gap. An object's column data become the sample sheet.
 #' @param samples The new samples' sheet. Without it, a context that a sheet names is told by its marker
 #'   genes. Give a path, or a data frame with the samples as row names or in a column.
 #' @export
@@ -221,8 +221,9 @@ model_tree <- function(network, gene) {
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
 #'   sources, unless they outnumber its columns.
@@ -271,8 +272,9 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   Give a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.
 #' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
@@ -300,8 +302,6 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param key What the new entries' names start with.
-#' @return Its `adata`, `activity`, `regulons` and `specific`. It prints the most specific regulons, and
-#'   plots them.
 #' @export
 add_regulons <- function(x, regulons, genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL,
                          layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
@@ -316,8 +316,9 @@ add_regulons <- function(x, regulons, genes_in = NULL, id_column = NULL, duplica
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param measure A native measure, or an R package, whose own rule is then the cut. One of `"pearson"`,
 #'   `"spearman"`, `"kendall"`, `"euclidean"`, `"mi"`, `"partial-pearson"`, `"partial-spearman"`,
 #'   `"genenet"`, `"simone"`, `"g1dbn"`, `"mclust"`, `"genie3"`.
@@ -428,8 +429,9 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param score The difference in BIC, or the plain log-likelihood ratio of the same models. One of
 #'   `"bic"`, `"likelihood"`.
 #' @param paper Fit the mixtures as mclust does, and keep every score above 0. `per_gene` and `transform`
@@ -497,8 +499,9 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
 #'   sources, unless they outnumber its columns.
@@ -603,8 +606,9 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param perturbed The column of the sample sheet that names the gene each sample knocked out or down. By
 #'   default such a column is recognised; "none" ignores it.
 #' @param regulators Only these genes, such as the transcription factors, may be the source of an edge.
@@ -737,8 +741,9 @@ promoters <- function(network, genome, gff, operons = NULL, regulators = NULL, l
 #'
 #' @param source A file, a folder with one file for each sample, or a table in memory. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
 #'   `"columns"`.
 #' @param regulators Used here only to find the genes' axis. Give ids, or the path of a list. Numbers are
@@ -775,8 +780,9 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param theta Drop trees whose relative absolute training error is this many percent or more. Infinity
 #'   keeps all.
 #' @param rounds Grow this many trees for each gene, on subsamples of samples and genes. The score is then
@@ -848,8 +854,9 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param by The column of the sample sheet to compare by: groups, or amounts such as a dose. For whole
 #'   numbers, "dose:slope" or "stage:groups" says what they are.
 #' @param reference The group against which a pair is gained or lost. By default one named like "control",

@@ -11,7 +11,7 @@ apt=(-o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch/cache" -o "AP
     -o Acquire::Retries=3)
 
 apt-get "${apt[@]}" -qq update
-apt-cache "${apt[@]}" depends --recurse --important r-bioc-summarizedexperiment r-bioc-biobase |
+apt-cache "${apt[@]}" depends --recurse --important r-bioc-singlecellexperiment r-bioc-biobase |
     grep '^r-bioc-' | xargs apt-get "${apt[@]}" -qq download
 for package in *.deb; do
     dpkg-deb --extract "$package" unpacked

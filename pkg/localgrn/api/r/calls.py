@@ -18,6 +18,7 @@ from localgrn.api import signatures
 from localgrn.api.network import Network, load
 from localgrn.api.r.from_r import unpacked
 from localgrn.api.r.to_r import packed, packed_frame, packed_series, packed_table
+from localgrn.api.results.networks import Networks
 from localgrn.api.verb import VERBS
 from localgrn.core.errors import InputError
 from localgrn.core.settings import ReadingOptions
@@ -111,6 +112,14 @@ def restore(stored: bytearray, origin: str | None = None) -> Any:
     known = json.loads(origin or "{}")
     network._inputs, network._threads = tuple(map(Path, known.get("inputs", ()))), known.get("threads")
     return network
+
+
+def restore_networks(names: list[str], networks: list[Network], origin: str) -> Networks:
+    about = json.loads(origin)
+    inputs = tuple(map(Path, about.pop("inputs")))
+    restored = Networks(dict(zip(names, networks, strict=True)), **about)
+    restored._inputs = inputs
+    return restored
 
 
 def draw(result: Any, arguments: Any, width: float, height: float) -> bytearray:

@@ -11,6 +11,8 @@ import pandas as pd
 
 from localgrn.api.network import Network
 from localgrn.api.r import KIND
+from localgrn.api.results.networks import Networks
+from localgrn.api.results.regulons import AddedRegulons
 from localgrn.core.spelling import spell
 from localgrn.io.expression.matrix import Matrix, is_sparse
 from localgrn.io.result_file import NETWORK_FILE, write_network
@@ -103,6 +105,24 @@ def packed(result: Any) -> dict[str, Any]:
     value: Any = None
     if isinstance(result, Network):
         value = _network(result)
+    elif isinstance(result, Networks):
+        about = {"by": result.by, "skipped": result.skipped, "notes": result.notes}
+        value = {
+            "names": list(result),
+            "networks": [_network(network) for network in result.values()],
+            "edges": packed_table(result.edges),
+            "skipped": packed_series(pd.Series(result.skipped, dtype=object)),
+            "text": result.summary,
+            "origin": json.dumps(about | {"inputs": list(map(str, result._inputs))}),
+        }
+    elif isinstance(result, AddedRegulons):
+        tables = {name: getattr(result, name) for name in ("edges", "regulons", "specific")}
+        value = {
+            "activity": packed_frame(result.activity.T),
+            "tables": {name: packed_table(table) for name, table in tables.items() if table is not None},
+            "key": result.key,
+            "text": str(result),
+        }
     elif isinstance(result, Matrix):
         sheet = None if result.sheet is None else packed_table(result.sheet, row_names=True)
         values = _packed_matrix(result.values, result.genes, result.samples)

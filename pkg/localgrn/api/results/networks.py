@@ -84,10 +84,11 @@ class Networks(FromFiles, Mapping[str, Network]):
         common = [note for note in datasets[0].notes if all(note in data.notes for data in datasets)]
         lines = [what_was_read(datasets[0]), *common, *self.notes]
         lines.append(
-            f"One network for each {self.by}, on the same {counted(len(datasets[0].genes), 'gene')}:"
+            f"One network for each {self.by}, on the same {counted(datasets[0].n_measured, 'gene')}:"
         )
         lines += [
             f"  {value}: {counted(len(network.selection.edges), 'edge')} from {network.data.size_in_words}"
+            + ", since no pair stood out from chance" * (not network.selection.significant.any())
             for value, network in self.items()
         ]
         lines += [f"  {value}: none, with {reason}" for value, reason in self.skipped.items()]

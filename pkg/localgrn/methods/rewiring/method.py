@@ -106,7 +106,8 @@ class Rewiring(Method):
         evened = np.zeros(data.values.shape, np.float32)
         for group in range(len(self.groups.names)):
             values = compared_values(data, codes == group)
-            evened[:, codes == group] = _evened(
+            # Clipping would leave a rare gene of single cells little but its zeros.
+            evened[:, codes == group] = (standardise if data.n_cells else _evened)(
                 values if amounts is None else _without_trend(values, amounts[codes == group])
             )
         self._rows = as_rows(evened)

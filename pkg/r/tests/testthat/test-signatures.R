@@ -1,7 +1,7 @@
 twins <- c(
   infer = "infer", regnet = "regnet", dbomm = "dbomm", baseline = "baseline", evaluate = "evaluate",
   modules = "modules", enrich = "enrich", promoters = "promoters", read_expression = "read_expression",
-  activity = "activity", drivers = "drivers",
+  activity = "activity", drivers = "drivers", add_regulons = "add_regulons",
   compare_networks = "compare", simulate_expression = "simulate", load_network = "load",
   cut.localgrn_network = "Network.cut", plot.localgrn_network = "Network.plot", explain = "Network.explain",
   edge_conditions = "Network.conditions", model_tree = "Network.tree", write_report = "Network.report",
