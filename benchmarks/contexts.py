@@ -120,7 +120,7 @@ def replicated(network, x, sheet, most=60):
         placed = network.explain(edge.source, edge.target).assign(x, sheet)
         sides = [x.loc[placed == number, [edge.source, edge.target]] for number in (1, 2)]
         if min(map(len, sides)) >= 5:
-            if network.data.is_randomised:
+            if network.data.is_sparse:
                 sides = [np.log1p(side.div(x.loc[side.index].sum(axis=1), axis=0) * 1e4) for side in sides]
             inside, outside = (edge.sign * np.nan_to_num(side.corr().iloc[0, 1]) for side in sides)
             outcomes.append(inside > outside)

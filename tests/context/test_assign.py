@@ -31,7 +31,7 @@ def study(seed, form="plain"):
 def test_new_samples_in_the_inputs_form_find_their_context(form, named, tmp_path):
     (x, sheet), (new, truth) = study(0, form), study(1, form)
     network = lg.dbomm(x, regulators=["x"], samples=sheet if named else None, progress=False)
-    assert network.data.is_randomised == (form == "sparse")
+    assert network.data.is_sparse == (form == "sparse")
     network.save(tmp_path)
     why = lg.load(tmp_path).explain("x", "y")
     assert why.pattern == "local"

@@ -163,7 +163,7 @@ def test_genes_are_chosen_after_normalising(rng, level):
     top = prepare(x, top_variable=3, regulators=["g050"])
     assert {"g007", "g050"} <= set(top.genes)
     assert len(top.genes) == 4
-    assert (prepare(x, seed=1).values != whole.values).any() == (level == 1)
+    assert (prepare(x, seed=1).values == whole.values).all()
 
 
 def test_sparse_storage_gives_the_same_bits(rng, monkeypatch):

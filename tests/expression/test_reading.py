@@ -332,7 +332,7 @@ def test_anndata(read, tmp_path, stored):
             else read_expression(data, **options)
         )
 
-    assert load().to_numpy().tolist() == VALUES
+    assert load(layer="X").to_numpy().tolist() == VALUES
     assert from_frame(load()).sheet["batch"].tolist() == [1, 2, 2]
     merged = load(layer="counts", id_column="symbol", duplicates="sum")
     assert merged.to_dict("list") == {"A": [1, 1, 0], "B": [0, 0, 1]}

@@ -12,7 +12,8 @@ _WIDTH = 106
 _FORMS = {
     Kind.EXPRESSION: "In memory, genes are rows and samples are columns: a matrix, a sparse `Matrix`, a data "
     "frame with row names or a column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or "
-    "a `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become the sample sheet.",
+    "a `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's "
+    "column data become the sample sheet.",
     Kind.GENES: "Give ids, or the path of a list. Numbers are ids too, never row positions.",
     Kind.SHEET: "Give a path, or a data frame with the samples as row names or in a column.",
     Kind.EDGES: "Give a path, a data frame, or a matrix. Its rows are the sources, unless they "

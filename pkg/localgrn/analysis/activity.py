@@ -203,7 +203,7 @@ def _of_cells(
 
     def over_root_depth(columns: Any) -> Array:
         block = cells.counts(columns) if stored.are_counts else cells.levels(columns)
-        return np.divide(block.T, roots[columns].astype(np.float32), order="C")
+        return np.asarray(np.divide(block.T, roots[columns].astype(np.float32), order="C"))
 
     fitted = _residuals(over_root_depth(places), roots[places], covariates[places])
     scorer = regulons.fit(fitted)

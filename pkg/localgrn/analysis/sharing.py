@@ -84,8 +84,8 @@ def sharing_table(
         unclear,
     )
     columns = {
-        "source": genes.take(best["source"]),
-        "target": genes.take(best["target"]),
+        "source": genes.take(sources),
+        "target": genes.take(targets),
         "score": best["score"].to_numpy(),
         "sign": best["sign"].to_numpy(),
         "status": status.astype(object),

@@ -17,7 +17,7 @@ def specific_regulons(found: Activities, title: str) -> pd.DataFrame:
     column = found.sheet[title]
     if not is_categorical(column) or column.nunique() < 2:
         raise InputError(
-            f"{title} holds {some(column.dropna().unique(), 3) or 'nothing'}. Set `by=` to a column of two or more groups."
+            f"{title} holds {some(column.dropna().unique(), 3) or 'nothing'}. Set `by=` to a column of groups."
         )
     known = column.notna().to_numpy()
     codes, values = pd.factorize(column[known], sort=True)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from localgrn.api.cells import cell_record
+from localgrn.api.networks import Networks
 from localgrn.api.priors import PriorRun
-from localgrn.api.results.networks import Networks
 from localgrn.api.runner import plan_for, run_prepared
 from localgrn.core.errors import DataWarning, InputError, counted, some
 from localgrn.core.settings import ReadingOptions, RunOptions

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.network import Network, load
-from localgrn.api.results.networks import Networks
+from localgrn.api.networks import Networks
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import Caution, DataWarning, InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup, options_of

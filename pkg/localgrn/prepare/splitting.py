@@ -68,7 +68,7 @@ def _groups(
 ) -> tuple[dict[str, Ints], dict[str, str], list[str]]:
     if not is_categorical(column):
         raise InputError(
-            f"{column.name} holds amounts, such as {some(column.dropna().unique(), 3)}. Set `by=` to a column of groups."
+            f"{column.name} holds amounts, such as {some(column.dropna().unique(), 3)}. Set `by=` to one of groups."
         )
     codes, values = pd.factorize(column, sort=True)
     groups = {as_id(value): np.flatnonzero(codes == code) for code, value in enumerate(values)}

@@ -26,15 +26,17 @@ with_regulons <- function(value, verb, arguments) {
   if (inherits(x, "Seurat")) {
     # Seurat would change these names itself, with a warning.
     rownames(value$activity) <- gsub("[_|]", "-", rownames(value$activity))
-    x[[value$key]] <- SeuratObject::CreateAssayObject(data = value$activity)
-    SeuratObject::Misc(x[[value$key]], "localgrn") <- value$tables
+    scores <- SeuratObject::CreateAssayObject(data = value$activity)
+    SeuratObject::Misc(scores, "localgrn") <- value$tables
+    suppressWarnings(x[[value$key]] <- scores) # It warns that the assay has no counts.
   } else if (isS4(x) && methods::is(x, "SingleCellExperiment")) {
     colnames(value$activity) <- colnames(x)
     scores <- SummarizedExperiment::SummarizedExperiment(list(activity = value$activity))
     SingleCellExperiment::altExp(x, value$key) <- scores
     S4Vectors::metadata(x)[[value$key]] <- value$tables
   } else {
-    return(new_result("localgrn_regulons", c(value[c("activity", "text")], value$tables), verb, arguments, NULL))
+    fields <- c(value[c("activity", "text")], value$tables)
+    return(new_result("localgrn_regulons", fields, verb, arguments, NULL))
   }
   message(value$text)
   x

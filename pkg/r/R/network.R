@@ -2,7 +2,7 @@ new_network <- function(value) structure(value, class = c("localgrn_network", "l
 
 as_network <- function(network) {
   if (inherits(network, "localgrn_networks")) {
-    input_error("This is one network for each group. Choose one, as in x[[", deparse(names(network)[1]), "]].")
+    input_error("This has a network for each group. Choose one, as in x[[", deparse(names(network)[1]), "]].")
   }
   if (is_string(network)) network <- load_network(network)
   if (!inherits(network, "localgrn_network")) {

@@ -15,8 +15,8 @@ assign_samples(network, first, second, new_samples, samples = NULL)
 
 \item{new_samples}{Their expression, as the run's own was given. In memory, genes are rows and samples
 are columns: a matrix, a sparse \code{Matrix}, a data frame with row names or a column of ids, a
-\code{SummarizedExperiment} (its first assay) or an \code{ExpressionSet}. \code{NA} is a gap. A Bioconductor
-object's column data become the sample sheet.}
+\code{SummarizedExperiment} (its first assay), an \code{ExpressionSet}, or a \code{SingleCellExperiment} or Seurat
+object (its counts). \code{NA} is a gap. An object's column data become the sample sheet.}
 
 \item{samples}{The new samples' sheet. Without it, a context that a sheet names is told by its marker
 genes. Give a path, or a data frame with the samples as row names or in a column.}

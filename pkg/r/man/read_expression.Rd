@@ -24,8 +24,9 @@ read_expression(
 \arguments{
 \item{source}{A file, a folder with one file for each sample, or a table in memory. In memory, genes
 are rows and samples are columns: a matrix, a sparse \code{Matrix}, a data frame with row names or a
-column of ids, a \code{SummarizedExperiment} (its first assay) or an \code{ExpressionSet}. \code{NA} is a gap. A
-Bioconductor object's column data become the sample sheet.}
+column of ids, a \code{SummarizedExperiment} (its first assay), an \code{ExpressionSet}, or a
+\code{SingleCellExperiment} or Seurat object (its counts). \code{NA} is a gap. An object's column data become
+the sample sheet.}
 
 \item{genes_in}{Where the table has its genes. By default this is recognised. One of \code{"rows"},
 \code{"columns"}.}
@@ -43,7 +44,7 @@ names or in a column.}
 
 \item{sheet}{A workbook's sheet, by name or by number from 1.}
 
-\item{layer}{An AnnData layer, or "raw". By default, X.}
+\item{layer}{A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.}
 
 \item{na}{A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 already.}

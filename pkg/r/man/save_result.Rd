@@ -7,7 +7,8 @@
 save_result(x, folder, figure_format = "png", force = FALSE)
 }
 \arguments{
-\item{x}{A result of \code{\link[=explain]{explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}} or \code{\link[=simulate_expression]{simulate_expression()}}.}
+\item{x}{A result of \code{\link[=explain]{explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}} or \code{\link[=simulate_expression]{simulate_expression()}}, or of
+\code{\link[=infer]{infer()}} with \code{by}.}
 
 \item{folder}{Where to write.}
 

@@ -16,9 +16,9 @@ import pandas as pd
 
 from localgrn.api import signatures
 from localgrn.api.network import Network, load
+from localgrn.api.networks import Networks
 from localgrn.api.r.from_r import unpacked
 from localgrn.api.r.to_r import packed, packed_frame, packed_series, packed_table
-from localgrn.api.results.networks import Networks
 from localgrn.api.verb import VERBS
 from localgrn.core.errors import InputError
 from localgrn.core.settings import ReadingOptions

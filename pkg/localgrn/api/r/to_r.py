@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from localgrn.api.network import Network
+from localgrn.api.networks import Networks
 from localgrn.api.r import KIND
-from localgrn.api.results.networks import Networks
 from localgrn.api.results.regulons import AddedRegulons
 from localgrn.core.spelling import spell
 from localgrn.io.expression.matrix import Matrix, is_sparse

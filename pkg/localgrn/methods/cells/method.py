@@ -215,13 +215,13 @@ class CellEnsemble(Method):
 
     def _q_values(self, evidence: Floats) -> Floats:
         """Benjamini and Hochberg's, over all pairs. Only the short lists count as findings, whatever the run keeps."""
-        p_values, varies = 2 * special.ndtr(-evidence.astype(float)), self.moments.squares.any(axis=1)
+        p_values, varies = 2 * special.ndtr(-evidence.astype(float)), self.moments.squares.sum(axis=1) > 0
         n_pairs = max(
             varies[self.sources].sum() * (varies.sum() - 1), np.count_nonzero(evidence[:, :SHORT_LIST]), 1
         )
         family = np.sort(p_values[:, :SHORT_LIST], axis=None)
         rates = np.minimum.accumulate((family * n_pairs / np.arange(1, len(family) + 1))[::-1])[::-1]
-        return np.minimum(np.append(rates, 1)[np.searchsorted(family, p_values)], 1)
+        return np.asarray(np.minimum(np.append(rates, 1)[np.searchsorted(family, p_values)], 1))
 
     def _stability(self, outcome: Outcome) -> Floats:
         """The share of subsamples, of three quarters of the cells, in which the extended BIC is expected to keep it."""

@@ -8,9 +8,9 @@ from localgrn.methods.ensemble.record import INFER
 INFER_CELLS = replace(
     INFER,
     implementation="cells.method:CellEnsemble",
-    score="the geometric mean of how alike the two genes lie along the cells' leading axes, their correlation with those "
-    "axes damped, and the variance that the source removes in forward selection, weighted by its success against the "
-    "target's other candidates",
+    score="the geometric mean of how alike the two genes lie along the cells' leading axes, their correlation with "
+    "those axes damped, and the variance that the source removes in forward selection, weighted by its success against "
+    "the target's other candidates",
     papers=(),
     origin="It worked from the correlations of log-normalised levels among cells of like depth",
     tested="That rate refers to a test of whether two genes correlate at all, by at least 0.05, and says nothing of "

@@ -27,7 +27,9 @@ class GeneCensus(NamedTuple):
     @property
     def common(self) -> Bools:
         """Groups x genes."""
-        return self.shown_by >= np.maximum(FEWEST_CELLS, SHARE_OF_CELLS * self.group_sizes)[:, None]
+        return np.asarray(
+            self.shown_by >= np.maximum(FEWEST_CELLS, SHARE_OF_CELLS * self.group_sizes)[:, None]
+        )
 
     @property
     def weights(self) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from localgrn.core.arrays import Ints
+from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import CellScaling, Dataset, Shape
 from localgrn.core.errors import InputError, some
 from localgrn.core.groups import Groups
@@ -103,13 +103,13 @@ def population_of(
     admit: Callable[[int, int, int], object] = lambda *sizes: None,
     groups: list[Ints] | None = None,
 ) -> Population:
-    """`admit` sees the numbers of genes, cells and sources. With `groups` of cells, a gene that is common in any stays."""
+    """`admit` sees the numbers of genes, cells and sources. A gene stays if it is common in any of `groups`."""
     matrix, notes, groups = given.matrix, list(given.notes), groups or [given.chosen]
     genes, chosen = count_genes(stored, groups), np.concatenate(groups)
     by_id = np.array(sorted(range(len(matrix.genes)), key=matrix.genes.__getitem__))
     choice = Choice([matrix.genes[row] for row in by_id])
     choice.drop(genes.means[by_id] == 0, "constant")
-    choice.drop(~genes.common.any(axis=0)[by_id], TOO_RARE)
+    choice.drop(~genes.common[:, by_id].any(axis=0), TOO_RARE)
     if given.panel is not None:
         choice.drop(
             np.array([matrix.genes[row] not in given.panel for row in by_id]), "not among the genes asked for"
@@ -131,7 +131,7 @@ def population_of(
     donors = donor_column(None if given.sheet is None else given.sheet.iloc[chosen], options.donors)
     ids = [matrix.samples[column] for column in chosen]
     depths = census.shown.astype(float) if stored.is_deep else census.totals
-    order = np.lexsort((np.array(ids, object).argsort().argsort(), census.digests, depths))
+    order: Ints = np.lexsort((np.array(ids, object).argsort().argsort(), census.digests, depths))
     spared = kept_by_name(options.keep_samples, matrix.samples)
     order, left_out = _without_faulty(order, census, ids, spared)
     if len(order) < FEWEST_IN_GROUP:
@@ -210,8 +210,9 @@ def _without_faulty(
 
 def _design(
     sheet: pd.DataFrame | None, adjusted: dict[str, bool], donors: str | None, count: int, notes: list[str]
-) -> tuple[Ints, np.ndarray]:
-    batches, covariates = np.zeros(count, np.int64), np.empty((0, count))
+) -> tuple[Ints, Floats]:
+    batches: Ints = np.zeros(count, np.int64)
+    covariates: Floats = np.empty((0, count))
     if sheet is not None and adjusted:
         adjustment = Adjustment(sheet, adjusted)
         batches, covariates = adjustment.batches.codes, adjustment.covariates

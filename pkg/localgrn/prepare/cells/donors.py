@@ -22,7 +22,7 @@ _PRIOR_FREEDOM = 2
 
 def donor_column(sheet: pd.DataFrame | None, wanted: str | None) -> str | None:
     """The column that the user names, or else one with such a title, if it tells any cells apart."""
-    if str(wanted).lower() == "none" or (sheet is None and wanted is None):
+    if sheet is None if wanted is None else wanted.lower() == "none":
         return None
     titles = [] if wanted is None else [find_title(sheet, wanted, "donors")]
     assert sheet is not None

@@ -96,7 +96,7 @@ def as_cells(values: Any, chosen: Ints, transform: str) -> Stored | None:
 
 def _has_dropouts(probe: View, shares: Floats) -> bool:
     shown = shares[shares > 0.2]
-    return (
+    return bool(
         len(shown) >= _FEWEST_IF_DEEP
         and np.quantile(shown, 0.75) <= 1 - _DROPOUTS
         and genes_detected(probe, survey(probe)) is not None

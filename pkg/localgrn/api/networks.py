@@ -95,9 +95,10 @@ class Networks(FromFiles, Mapping[str, Network]):
         counts = table["status"].value_counts().get
         if len(self) > 1 and len(table):
             lines.append(
-                f"Of their {counted(len(table), 'pair')}, {counts('shared', 0):,} are shared and {counts('specific', 0):,} "
-                f"specific. {counts('exclusive', 0):,} are exclusive, since only one group has both genes, and "
-                f"{counts('unclear', 0):,} unclear: seen in one group, but not surely different in the others."
+                f"Of their {counted(len(table), 'pair')}, {counts('shared', 0):,} are shared and "
+                f"{counts('specific', 0):,} specific. {counts('exclusive', 0):,} are exclusive, since only one group "
+                f"has both genes, and {counts('unclear', 0):,} unclear: seen in one group, but not surely different in "
+                "the others."
             )
         return spell("\n".join([*lines, *remarks]))
 
@@ -137,7 +138,7 @@ class Networks(FromFiles, Mapping[str, Network]):
         from localgrn.io.export.text import write_table
 
         folders = self._folders()
-        rows = [
+        rows: list[tuple[object, ...]] = [
             (value, folders[value], network.info["n_samples"], len(network.edges), "")
             for value, network in self.items()
         ]
