@@ -23,6 +23,7 @@ from localgrn.prepare.inputs import Given
 from localgrn.prepare.preparation import prepare
 from localgrn.prepare.screening import note_on
 
+_MANY_GENES = 100
 _VALUES_AT_ONCE = 500_000
 _FEW_MATCHED = 0.05
 _MOST_REGULATORS = 10_000
@@ -185,7 +186,8 @@ def _of_cells(
     """
     found = population_of(given, stored, replace(options, adjust=None, donors="none"))
     cells, matrix, notes = found.cells, given.matrix, given.notes + note_on(found.left_out)
-    done = "replaced by Pearson residuals" if stored.are_counts else "taken as logs"
+    as_counts = stored.are_counts and not stored.is_deep and len(found.genes) >= _MANY_GENES
+    done = "replaced by Pearson residuals" if as_counts else "taken as logs"
     notes.append(f"The values look like {stored.form}: they are {done}.")
     order = np.argsort(cells.columns)
     chosen = cells.take(fitted_samples(len(cells)))
@@ -199,10 +201,10 @@ def _of_cells(
         adjustment = Adjustment(sheet, adjusted)
         covariates, batches = covariates_of(sheet, adjusted), adjustment.batches.codes
         notes.append(adjustment.note)
-    regulons, roots = regulons_among(edges, found.genes, min_targets), np.sqrt(cells.sizes)
+    regulons, roots = regulons_among(edges, found.genes, min_targets), np.sqrt(cells.sizes) if as_counts else np.ones(len(cells))
 
     def over_root_depth(columns: Any) -> Array:
-        block = cells.counts(columns) if stored.are_counts else cells.levels(columns)
+        block = cells.counts(columns) if as_counts else cells.levels(columns)
         return np.asarray(np.divide(block.T, roots[columns].astype(np.float32), order="C"))
 
     fitted = _residuals(over_root_depth(places), roots[places], covariates[places])

@@ -184,7 +184,9 @@ class Rewiring(Method):
             score = np.maximum(
                 (np.cbrt((weights * off * off).sum(axis=0) / freedom) - 1 + spread) / np.sqrt(spread), 0
             )
-        score *= np.ptp(off, axis=0) >= LEAST_CHANGE
+        # Donors differ by far more than shuffled cells do, so there chance must not be held to a least change.
+        if block.orders is None or self._donors is None:
+            score *= np.ptp(off, axis=0) >= LEAST_CHANGE
         score[count < 2] = np.nan
         return score, mean
 

@@ -16,8 +16,8 @@ _DONOR = re.compile(r"(donor|patient|subject|individual|ind|participant|mouse|an
 _VALUES_AT_ONCE = 200_000
 _FEWEST_CELLS = 10
 """Of one donor in one group."""
-_PRIOR_FREEDOM = 2
-"""The variance between donors is drawn towards that of sampling cells, as by this many more donors."""
+_LENT_FREEDOM = 2
+"""Where donors differ no more than their cells explain, that known variance counts as this many more donors."""
 
 
 def donor_column(sheet: pd.DataFrame | None, wanted: str | None) -> str | None:
@@ -72,6 +72,8 @@ class BetweenDonors:
         means = weights @ z / weights.sum(axis=1, keepdims=True)
         between = weights.sum(axis=1) @ (means - self._weights @ z / self._weights.sum()) ** 2
         within = self._weights @ (z - self._members.T @ means) ** 2
-        compared, freedom = len(means) - 1, len(z) - len(means) + _PRIOR_FREEDOM
-        p = special.fdtrc(compared, freedom, between / compared * freedom / (within + _PRIOR_FREEDOM))
+        compared, freedom = len(means) - 1, len(z) - len(means)
+        lent = _LENT_FREEDOM * (special.chdtrc(freedom, within) > 0.05)
+        variance = np.maximum((within + lent) / (freedom + lent), 1)
+        p = special.fdtrc(compared, freedom + lent, between / compared / variance)
         return np.asarray(-special.ndtri(np.maximum(p, 1e-300) / 2))
