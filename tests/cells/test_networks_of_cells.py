@@ -40,6 +40,7 @@ def test_an_activation_and_a_repression_are_found(x):
         ("TF0", "G0", 1),
         ("TF1", "G1", -1),
     ]
+    assert pairs(infer(x, regulators=["TF1"]).edges) == {("TF1", "G1")}
     everything = infer(x, keep_all=True)
     assert len(everything.edges) == 6 * (len(everything.genes) - 1)
     pd.testing.assert_frame_equal(everything.cut().edges, edges)

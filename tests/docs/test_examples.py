@@ -16,7 +16,7 @@ import localgrn as lg
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ELSEWHERE = {"galaxy.md", "r.md", "r-baselines.md", "tutorial.md"}
+ELSEWHERE = {"galaxy.md", "r.md", "r-baselines.md", "single-cells.md", "tutorial.md"}
 """These need Galaxy, R or public data, and have tests of their own."""
 NOT_RUN = re.compile(r"^(meme|make|pip|localgrn benchmark) .*$", re.MULTILINE)
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -126,6 +126,19 @@ def test_the_tutorial_finds_what_it_says(shared, tmp_path, monkeypatch):
     assert names["curve"].pattern == "unclear"
     assert names["rewired"].edges.loc[0, ["source", "target"]].tolist() == ["MEF2C", "RBBP4"]
     assert "sulA" in (tmp_path / "promoters/lexA.fasta").read_text()
+
+
+def test_the_tutorial_on_cells_finds_what_it_says(shared, tmp_path, monkeypatch):
+    (tmp_path / "pbmc").symlink_to(shared / "data/pbmc")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, code in EXAMPLE.findall((ROOT / "docs/single-cells.md").read_text(encoding="utf-8")):
+        if language == "python":  # The shell's commands do the same again, and have tests of their own.
+            exec(code, names)
+    best = names["found"].specific.query("rank <= 5").groupby("value")["regulator"].agg(set)
+    assert "SPI1" in best["CD14+"] and "SPIB" in best["B cell"] and "TBX21" in best["NK cell"]
+    assert names["why"].context == "only a difference between the groups of subpop"
+    assert ("JUN", "FOS", "shared") in names["nets"].edges.set_index(["source", "target", "status"]).index
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

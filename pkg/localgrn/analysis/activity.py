@@ -201,7 +201,10 @@ def _of_cells(
         adjustment = Adjustment(sheet, adjusted)
         covariates, batches = covariates_of(sheet, adjusted), adjustment.batches.codes
         notes.append(adjustment.note)
-    regulons, roots = regulons_among(edges, found.genes, min_targets), np.sqrt(cells.sizes) if as_counts else np.ones(len(cells))
+    regulons, roots = (
+        regulons_among(edges, found.genes, min_targets),
+        np.sqrt(cells.sizes) if as_counts else np.ones(len(cells)),
+    )
 
     def over_root_depth(columns: Any) -> Array:
         block = cells.counts(columns) if as_counts else cells.levels(columns)

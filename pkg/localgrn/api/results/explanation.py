@@ -322,8 +322,12 @@ def _check_pair(result: Result, first: int, second: int) -> None:
         raise InputError(
             f"There is no {data.labels[max(first, second)]} without this gene: the prior has too few other targets."
         )
-    if absent := [data.labels[gene] for gene in (first, second) if data.n_cells and not data.values[gene].any()]:
-        raise InputError(f"None of this network's cells has {absent[0]}. Choose another gene, or another group.")
+    if absent := [
+        data.labels[gene] for gene in (first, second) if data.n_cells and not data.values[gene].any()
+    ]:
+        raise InputError(
+            f"None of this network's cells has {absent[0]}. Choose another gene, or another group."
+        )
     if first == second:
         raise InputError(f"Both genes are {data.genes[first]}. Name two different genes.")
     shared = int((~np.isnan(data.values[first] + data.values[second])).sum())

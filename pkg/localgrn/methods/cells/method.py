@@ -176,7 +176,7 @@ class CellEnsemble(Method):
             self.names,
             (ALL_MEASURED, IN_PROGRAMMES),
         )
-        q_values, stable = self._q_values(table.evidence), listed.spread(self._stability(plain))
+        q_values, stable = self._q_values(table), listed.spread(self._stability(plain))
         known = np.broadcast_to(~np.isin(np.arange(self.n_genes), self.sources)[:, None], genes.shape)
         for rows in chunks(*final.shape):
             scored = table.merit[rows] > 0
@@ -196,7 +196,7 @@ class CellEnsemble(Method):
 
     def _hub_weights(self, table: TargetRows) -> Floats:
         """As in bulk, this stands in for a list of regulators."""
-        votes = table.merit[:, :SHORT_LIST] ** 3
+        votes = table.merit[:, :SHORT_LIST] ** 3 + 1e-6
         led = regulators.targets_led(
             table.listed[:, :SHORT_LIST], votes, table.other_merit**3 + 1e-9, np.ones(len(self.sources))
         )
@@ -213,11 +213,23 @@ class CellEnsemble(Method):
         plain[:, np.arange(count), np.arange(count)] = 1
         return plain, self.programmes.damped(plain, genes, genes)
 
-    def _q_values(self, evidence: Floats) -> Floats:
-        """Benjamini and Hochberg's, over all pairs. Only the short lists count as findings, whatever the run keeps."""
+    def _q_values(self, table: TargetRows) -> Floats:
+        """Benjamini and Hochberg's, over all pairs. Only the short lists count as findings, whatever the run keeps.
+
+        Half of the error goes to the pairs by their abundance, since a rare gene can show little.
+        """
+        evidence = table.evidence
         p_values, varies = 2 * special.ndtr(-evidence.astype(float)), self.moments.squares.sum(axis=1) > 0
         n_pairs = max(
             varies[self.sources].sum() * (varies.sum() - 1), np.count_nonzero(evidence[:, :SHORT_LIST]), 1
+        )
+        of_targets = np.minimum(self.moments.shares, np.quantile(self.moments.shares, 0.95)) * varies
+        of_targets, of_sources = (
+            each * np.count_nonzero(each) / max(each.sum(), 1e-30)
+            for each in (of_targets, of_targets[self.sources])
+        )
+        p_values = np.where(
+            evidence > 0, 2 * p_values / (1 + of_targets[:, None] * of_sources[table.listed]), np.inf
         )
         family = np.sort(p_values[:, :SHORT_LIST], axis=None)
         rates = np.minimum.accumulate((family * n_pairs / np.arange(1, len(family) + 1))[::-1])[::-1]
