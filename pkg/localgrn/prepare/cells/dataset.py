@@ -149,12 +149,12 @@ def population_of(
         depths[order],
         batches,
         covariates,
-        (weighted / weighted.sum())[rows],
+        weighted[rows] / weighted[by_id].sum(),
         np.ones(len(rows), np.bool_),
     )
     # New cells may come with the network's genes alone, so their depths rest on those.
     weights = genes.weights[rows]
-    weights = weights * weighted.sum() / weighted[rows].sum() / usual if stored.are_counts else None
+    weights = weights * weighted[by_id].sum() / weighted[rows].sum() / usual if stored.are_counts else None
     about = {
         "dropped": dict(sorted(choice.dropped.items())),
         "shape_read": (len(matrix.genes), len(matrix.samples)),
