@@ -609,6 +609,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -697,6 +705,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
@@ -834,6 +848,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -944,6 +966,12 @@ expression_data
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
@@ -1090,6 +1118,14 @@ $advanced.symmetric
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -1184,6 +1220,12 @@ $paper
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
+#end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
 #end if
@@ -1223,6 +1265,7 @@ expression_data
             <option value="multifactorial" selected="true">Multifactorial</option>
             <option value="knockouts" selected="true">Knockouts</option>
             <option value="knockdowns" selected="true">Knockdowns</option>
+            <option value="timeseries" selected="true">Time series</option>
         </param>
         <param argument="--networks" type="select" label="Networks" help="By default, all." multiple="true" optional="false">
             <option value="1" selected="true">1</option>
@@ -1339,6 +1382,14 @@ mkdir data &&
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject, and so are no independent evidence.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
         </section>
         <section name="advanced" title="Advanced">
             <param argument="--min-targets" type="integer" label="Fewest targets of a regulator" help="Leave out regulators with fewer targets among the genes." value="3" min="1" />
@@ -1412,6 +1463,12 @@ ln -s '$regulons' regulons_file &&
 #end if
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 --min-targets $advanced.min_targets
 --
@@ -1599,6 +1656,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -1698,6 +1763,12 @@ $direct
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
+#end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
 #end if
@@ -1793,6 +1864,14 @@ expression_data
             </repeat>
             <repeat name="kept" title="Sample to keep unchecked" help="Samples to keep although they look failed, copied or on another scale, or &quot;all&quot;.">
                 <param argument="--keep-samples" type="text" label="Sample to keep unchecked" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
@@ -1894,6 +1973,12 @@ $direct
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
@@ -2070,6 +2155,14 @@ network.npz
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -2161,6 +2254,12 @@ $paper
 #end for
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
+#end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
 #end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
@@ -2263,6 +2362,14 @@ expression_data
                     <expand macro="required_as_typed" />
                 </param>
             </repeat>
+            <param argument="--time" type="text" label="Column of times" help="The column of the sample sheet with each sample's time, empty for a steady state. By default such a column is recognised; &quot;none&quot; ignores it." optional="true">
+                <expand macro="as_typed" />
+            </param>
+            <repeat name="each_series" title="Column of flasks or subjects" help="The column that says which samples come from one flask or subject. Without times, they count as repeated measures. With times it is recognised by default; &quot;none&quot; takes all samples as one series.">
+                <param argument="--series" type="text" label="Column of flasks or subjects" optional="false">
+                    <expand macro="required_as_typed" />
+                </param>
+            </repeat>
             <param argument="--donors" type="text" label="Column of the cells' donors" help="For single cells, the column of the sample sheet that names each cell's donor. By default a column titled donor, patient or the like is recognised; &quot;none&quot; ignores it." optional="true">
                 <expand macro="as_typed" />
             </param>
@@ -2356,6 +2463,12 @@ expression_data
 #for $entry in $preparing.kept
     --keep-samples ${quote(str($entry.keep_samples))}
 #end for
+#if $preparing.time
+    --time ${quote(str($preparing.time))}
+#end if
+#for $entry in $preparing.each_series
+    --series ${quote(str($entry.series))}
+#end for
 #if $preparing.donors
     --donors ${quote(str($preparing.donors))}
 #end if
@@ -2378,6 +2491,7 @@ expression_data
             <option value="bulk">Bulk read counts</option>
             <option value="sparse">Sparse counts, as from single cells</option>
         </param>
+        <param argument="--time-points" type="integer" label="Times in each series" help="Make time courses of this many samples each, 15 minutes apart. Any knockouts stay steady states." optional="true" min="2" />
         <section name="advanced" title="Advanced">
             <param argument="--n-regulators" type="integer" label="Regulators" help="Genes that may regulate others. By default, a fifth of the genes." optional="true" min="1" />
             <param argument="--in-degree" type="float" label="Regulators of a gene" help="The mean number of regulators of a regulated gene." value="2.0" min="1" max="10" />
@@ -2386,6 +2500,7 @@ expression_data
             <param argument="--biological-noise" type="float" label="Biological noise" help="The standard deviation of a gene's own variation, over that of its regulation. Unlike measurement noise it is passed on to the gene's targets." value="0.5" min="0" max="100" />
             <param argument="--knockouts" type="integer" label="Knockouts" help="How many of the samples have one gene knocked out, regulators first." value="0" min="0" />
             <param argument="--seed" type="integer" label="Random seed" help="The network depends on it, but not on the noise or the number of samples." value="0" min="0" />
+            <param argument="--uneven" type="boolean" label="Uneven steps" help="The steps of a time course are 5, 10, 15 or 30 minutes long." truevalue="--uneven" falsevalue="" checked="false" />
         </section>
     </xml>
     <token name="@SIMULATE_LINKS@"><![CDATA[
@@ -2396,6 +2511,9 @@ expression_data
 --n-samples $n_samples
 --conditional $conditional
 --counts '$counts'
+#if str($time_points)
+    --time-points $time_points
+#end if
 #if str($advanced.n_regulators)
     --n-regulators $advanced.n_regulators
 #end if
@@ -2405,5 +2523,6 @@ $advanced.hubs
 --biological-noise $advanced.biological_noise
 --knockouts $advanced.knockouts
 --seed $advanced.seed
+$advanced.uneven
     ]]></token>
 </macros>

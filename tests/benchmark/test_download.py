@@ -22,7 +22,12 @@ def mirror(tmp_path, monkeypatch):
         (served / name).write_text(name)
     with tarfile.open(served / ARCHIVE, "w:gz") as archive:
         for n in NETWORKS:
-            for name in (f"{n}/knockouts", f"{n}/knockdowns", f"{n}_multifactorial/multifactorial"):
+            for name in (
+                f"{n}/knockouts",
+                f"{n}/knockdowns",
+                f"{n}/timeseries",
+                f"{n}_multifactorial/multifactorial",
+            ):
                 member = tarfile.TarInfo(f"lightlyProcessedDownloadedData/insilico_size100_{name}.tsv")
                 member.size = len(name)
                 archive.addfile(member, io.BytesIO(name.encode()))

@@ -310,3 +310,21 @@ def test_the_ranking_is_by_auroc(typed):
     assert best[["value", "rank", "regulator"]].tolist() == ["B/plasma", 1, "lost"]
     assert best["auroc"] == pytest.approx(roc_auc_score(sheet["type"] == "B/plasma", found.activity["lost"]))
     assert found.adata.obs["type"].tolist() == sheet["type"].tolist()
+
+
+def test_a_pseudotime_is_used_only_when_named(tmp_path):
+    times = np.linspace(0, 1, 1000)
+
+    def change(levels, rng):
+        levels[["TF2", "G2", "TF3", "G3"]] += 2 * times[:, None] - 1
+        planted(levels, rng)
+
+    x = cells(1000, change=change)
+    sheet = sheet_of(x, pseudotime=times, day=np.floor(4 * times))
+    assert ("TF2", "G2") in pairs(infer(x, samples=sheet, direct=False).edges)
+    net = infer(x, samples=sheet, time="pseudotime")
+    assert pairs(net.edges) == {("TF0", "G0"), ("TF1", "G1")}
+    net.save(tmp_path)
+    assert lg.load(tmp_path).explain("TF0", "G0").is_edge
+    with pytest.raises(lg.InputError, match="does not compare time courses"):
+        infer(x, samples=sheet, time="pseudotime", by="day")

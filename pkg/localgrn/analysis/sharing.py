@@ -115,7 +115,7 @@ def _compared(
     data = _joined(datasets, used)
     codes = np.repeat(np.arange(len(datasets)), [len(each.samples) for each in datasets])
     for group in range(len(datasets)):
-        values = compared_values(data, codes == group)
+        values = compared_values(data, codes == group, data.values)
         varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
         lines = correlate(values, sources, targets)
         r[group], sizes[group] = np.where(varies[sources] & varies[targets], lines.r, np.nan), lines.shared

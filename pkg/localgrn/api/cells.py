@@ -15,7 +15,12 @@ def cell_record(
     record: MethodRecord, own: MethodOptions, options: RunOptions, has_prior: bool
 ) -> MethodRecord:
     """What would run on single cells: `infer` has a method of its own, unless the user asks for more than that does."""
-    if not isinstance(own, InferOptions) or has_prior or str(own.perturbed).lower() != "none":
+    if (
+        not isinstance(own, InferOptions)
+        or has_prior
+        or options.names_times
+        or str(own.perturbed).lower() != "none"
+    ):
         return record
     return INFER_CELLS.configured(own)
 

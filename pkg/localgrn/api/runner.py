@@ -7,6 +7,7 @@ import platform
 import sys
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ from localgrn.engine.progress import Progress, announcing_compilation, duration,
 from localgrn.engine.run import Engine
 from localgrn.engine.threads import serial_blas, threads
 from localgrn.kernels.simd import LANES
+from localgrn.methods.across_lags import scorer_in_time
 from localgrn.methods.base import External
 from localgrn.methods.registry import implementation_of
 from localgrn.prepare.cells.dataset import TO_SCORE, TO_SHOW
@@ -121,10 +123,11 @@ def run_prepared(
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
         scored = data if record.compares or record.of_cells else as_scored(data)
+        build = scorer if data.courses is None else partial(scorer_in_time, record)
         scored, method = (
             with_prior.method_for(scored, own, options.seed)
             if with_prior
-            else (scored, scorer(scored, own, options.seed))
+            else (scored, build(scored, own, options.seed))
         )
         with progress.stage("Going through the cells", data.n_cells) as stage:
             method.gather(pool.map, stage.advance)
@@ -144,7 +147,7 @@ def run_prepared(
         result = method.finished(result)
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None and not (with_prior or data.n_cells):
+        if (contexts := result.contexts) is not None and not (with_prior or data.n_cells or data.courses):
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)

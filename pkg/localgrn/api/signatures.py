@@ -271,6 +271,8 @@ def baseline(
     max_links: int | None = 100000,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     donors: str | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
@@ -370,6 +372,12 @@ def baseline(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.
@@ -482,6 +490,8 @@ def dbomm(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
@@ -559,6 +569,12 @@ def dbomm(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.
@@ -607,6 +623,8 @@ def drivers(
     where: str | Iterable[str] | None = None,
     donors: str | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
 ) -> "Drivers":
     """Find the regulators whose activity goes with a column of the sample sheet.
 
@@ -666,6 +684,12 @@ def drivers(
         default a column titled donor, patient or the like is recognised; "none" ignores it.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time. By default such a column is recognised;
+        "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject, and so are no independent
+        evidence.
 
     Returns
     -------
@@ -771,6 +795,8 @@ def infer(
     direct: bool = True,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     donors: str | None = None,
     prior: Any = None,
     by: str | None = None,
@@ -852,6 +878,12 @@ def infer(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.
@@ -993,6 +1025,8 @@ def regnet(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
@@ -1074,6 +1108,12 @@ def regnet(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.
@@ -1131,6 +1171,8 @@ def rewiring(
     names: Any = None,
     where: str | Iterable[str] | None = None,
     keep_samples: str | Iterable[str] | None = None,
+    time: str | None = None,
+    series: str | Iterable[str] | None = None,
     donors: str | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
@@ -1210,6 +1252,12 @@ def rewiring(
         "sex!=M" or "age>=60". Several must all be true.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
+    time : str, optional
+        The column of the sample sheet with each sample's time, empty for a steady state. By default such a
+        column is recognised; "none" ignores it.
+    series : str or list of str, optional
+        The column that says which samples come from one flask or subject. Without times, they count as
+        repeated measures. With times it is recognised by default; "none" takes all samples as one series.
     donors : str, optional
         For single cells, the column of the sample sheet that names each cell's donor. By default a column
         titled donor, patient or the like is recognised; "none" ignores it.

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.courses import Courses
 from localgrn.core.errors import counted
 
 ACTIVITY_FOLDS = 5
@@ -131,6 +132,8 @@ class Dataset:
     """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
     null_model: NullModel | None = None
     """The design's choice. Not stored."""
+    courses: Courses | None = None
+    """The samples' times and series, if those are used."""
 
     @property
     def views(self) -> Views[Floats]:
@@ -188,10 +191,22 @@ class Dataset:
         }
         return table.assign(**symbols)
 
+    def lagged_rows(self, sources: Ints, targets: Ints, lag: Floats | None) -> tuple[Ints, Ints]:
+        """Pairs as their contexts are tested. The gene that leads is moved on by all genes for each step of its lag."""
+        if lag is None or self.courses is None:
+            return sources, targets
+        shift = np.rint(lag / (self.courses.step or 1)).astype(np.int64) * len(self.genes)
+        return sources + np.maximum(shift, 0), targets + np.maximum(-shift, 0)
+
     @property
     def is_sparse(self) -> bool:
         """Most of a value is the chance of counting, so a threshold on one gene would mean little."""
         return self.n_cells > 0 or self.is_randomised
+
+    @property
+    def shows_zeros(self) -> bool:
+        """Contexts are tested on single cells' own levels."""
+        return self.n_cells > 0 and self.courses is None
 
     @property
     def size_in_words(self) -> str:
@@ -201,6 +216,11 @@ class Dataset:
     def is_randomised(self) -> bool:
         """The values are randomised residuals of sparse counts."""
         return self.scaling is not None and self.scaling.means is not None
+
+    @property
+    def has_own_contexts(self) -> bool:
+        """A gene's tree or a pair's mixture may divide the samples."""
+        return not self.is_sparse and self.courses is None
 
     @property
     def sources(self) -> Ints:

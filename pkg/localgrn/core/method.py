@@ -42,6 +42,10 @@ class MethodRecord:
     """How it differs from those papers' methods, as a sentence without its full stop."""
     tested: str = ""
     """What its q-values test, as a sentence, if not the score."""
+    in_time: str = ""
+    """Its `Scorer` for data with `courses`. By default the usual one is given their innovations."""
+    takes_steps: bool = False
+    """It orders the levels in time by itself, so it is not given their innovations."""
     directed: bool = False
     """It scores a pair in each direction."""
     direct: bool = False
@@ -75,7 +79,6 @@ class MethodRecord:
         return replace(record, rule=record.rule.format(**options.values()))
 
     def as_published(self) -> "MethodRecord":
-        """A paper's procedure neither limits nor transforms, and depends on the input's order."""
-        return replace(
-            self, published=True, input_order=True, defaults={"per_gene": None, "transform": "none"}
-        )
+        """A paper's procedure neither limits, transforms nor uses times, and depends on the input's order."""
+        defaults = {"per_gene": None, "transform": "none", "time": "none"}
+        return replace(self, published=True, input_order=True, defaults=defaults)

@@ -13,6 +13,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Array
 from localgrn.core.contexts import EdgeContexts, Groupings
+from localgrn.core.courses import Courses
 from localgrn.core.dataset import CellScaling, Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
@@ -60,6 +61,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "chance": result.null.scores._asdict() if result.null else {},
         "splits": result.splits.columns() if result.splits else {},
         "groupings": result.groupings.columns() if result.groupings else {},
+        "courses": data.courses.arrays() if data.courses else {},
         "prior": result.prior.columns() if result.prior else {},
     }
     if data.n_cells:
@@ -84,6 +86,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "cut": asdict(cut),
         "data": {name: getattr(data, name) for name in _DATA_FIELDS},
         "scaling": data.scaling and asdict(data.scaling),
+        "courses": data.courses and data.courses.titles(),
         "cell_scaling": data.cell_scaling and asdict(data.cell_scaling),
         "sheet": None if data.sheet is None else _sheet_as_lists(data.sheet),
         "rounds": result.null.rounds if result.null else None,
@@ -161,6 +164,7 @@ def _from_stored(
     fields = header["data"] | {"shape_read": tuple(header["data"]["shape_read"])}
     sheet = header["sheet"] and _sheet_from_lists(header["sheet"], fields["samples"])
     scaling = header.get("scaling")
+    fields["courses"] = Courses(**group("courses"), **header["courses"]) if group("courses") else None
     if cells := group("cells"):
         shown = np.unpackbits(cells["shown"], axis=1, count=len(fields["samples"])).view(np.bool_)
         fields |= {"values": np.zeros(shown.shape), "cell_scaling": CellScaling(**header["cell_scaling"])}

@@ -21,6 +21,7 @@ from localgrn.prepare.blocks import Survey, View, content_ranks, survey
 from localgrn.prepare.cells.dataset import TO_SCORE, Room, population_of, shape_of
 from localgrn.prepare.cells.forms import Stored, as_cells
 from localgrn.prepare.choice import LARGEST_VALUE, Choice
+from localgrn.prepare.courses import with_courses
 from localgrn.prepare.design import Adjustment, Replicates, adjusted_columns, group_replicates
 from localgrn.prepare.inputs import Given, check_sample_count, read_given
 from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
@@ -51,7 +52,10 @@ def prepare(
     given = x if isinstance(x, Given) else read_given(x, options, reading)
     if not keep_order and (stored := cells_in(given, options)):
         cells = population_of(given, stored, options, lambda *sizes: admit(shape_of(room, stored, *sizes)))
-        return with_regulators(cells.dataset(room), given.sources)
+        data = cells.dataset(room)
+        # No cell is followed over time, so a column of times is used only if it is named.
+        data = with_courses(data, options.time, options.series) if options.names_times else data
+        return with_regulators(data, given.sources)
     transform, adjust, replicates = options.transform, options.adjust, options.replicates
     matrix, sheet, sources, panel, notes = (
         given.matrix,
@@ -130,13 +134,6 @@ def prepare(
     expected = None
     if noiseless and steps.transform.kind is ValueKind.SPARSE_COUNTS and not (averaged or keep_order):
         expected = replace(steps, seed=None).run(view.of_genes(choice.kept), choice.ids(), len(sample_ids))
-    twins = None if averaged or keep_order else replicate_sets(values)
-    if twins is not None:
-        notes.append(
-            f"{np.mean(np.bincount(twins)[twins] > 1):.0%} of the samples have a close twin, as replicates do, so the "
-            "shuffles keep twins together. To average them instead, name them with `samples=` and `replicates=`."
-        )
-
     in_order = np.argsort(view.genes[choice.kept]) if keep_order else np.arange(len(choice.kept))
     data = Dataset(
         values=values,
@@ -156,9 +153,11 @@ def prepare(
         symbols={gene: matrix.symbols[gene] for gene in ids if gene in matrix.symbols},
         noiseless=expected,
         depths=None if averaged or keep_order else steps.transform.depths,
-        null_model=shuffle_within_batches if twins is None else ShuffleReplicates(twins),
+        null_model=shuffle_within_batches,
     )
     data = _in_input_order(data, in_order) if keep_order else data
+    data = with_courses(data, options.time, options.series)
+    data = data if averaged or keep_order or data.courses is not None else _with_twins(data)
     return with_regulators(data, sources)
 
 
@@ -227,6 +226,16 @@ def _checksum(genes: list[str], samples: list[str], seen: Survey) -> str:
     # Numbers that only count the samples would change with their order.
     ids = [genes, len(samples) if names.is_shuffled_numbering(samples) else samples]
     return hashlib.sha256(json.dumps(ids).encode() + seen.checksum).hexdigest()
+
+
+def _with_twins(data: Dataset) -> Dataset:
+    if (twins := replicate_sets(data.values)) is None:
+        return data
+    note = (
+        f"{np.mean(np.bincount(twins)[twins] > 1):.0%} of the samples have a close twin, as replicates do, so the "
+        "shuffles keep twins together. To average them instead, name them with `samples=` and `replicates=`."
+    )
+    return replace(data, notes=[*data.notes, note], null_model=ShuffleReplicates(twins))
 
 
 def _in_input_order(data: Dataset, rows: Ints) -> Dataset:

@@ -19,6 +19,10 @@ from localgrn.prepare.inputs import Given
 from localgrn.prepare.nulls import ShuffleReplicates
 from localgrn.prepare.preparation import cells_in, prepare, with_regulators
 
+_NO_COURSES = (
+    "`by=` does not compare time courses or repeated measures. Infer each group's network with `where=` and compare "
+    "the groups with `rewiring`, or give `time='none'`."
+)
 _FEWEST_SAMPLES = 10
 _ALL_VALUES, _FEWEST_HELD, _MOST_HELD = 40_000_000, 500, 5000
 
@@ -36,9 +40,13 @@ def split(given: Given, by: str, options: RunOptions, admit: Callable[[Shape], o
     assert given.sheet is not None
     if (stored := cells_in(given, options)) is None:
         data = prepare(given, options, ReadingOptions(), noiseless=True, admit=admit)
+        if data.courses is not None:
+            raise InputError(_NO_COURSES)
         assert data.sheet is not None
         groups, skipped, notes = _groups(data.sheet[title], _FEWEST_SAMPLES, "sample")
         return Split(title, _of_samples(data, groups), skipped, notes)
+    if options.names_times:
+        raise InputError(_NO_COURSES)
     groups, skipped, notes = _groups(given.sheet[title].iloc[given.chosen], FEWEST_IN_GROUP, "cell")
     room = Room(_ALL_VALUES // len(groups), _FEWEST_HELD, _MOST_HELD)
     members = [given.chosen[places] for places in groups.values()]

@@ -10,7 +10,8 @@ sheet_arguments <- c("samples")
 edge_arguments <- c("network", "prior", "regulons", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
-repeated_arguments <- c("adjust", "columns", "drop_columns", "keep_samples", "na", "pattern", "where")
+repeated_arguments <- c("adjust", "columns", "drop_columns", "keep_samples", "na", "pattern", "series",
+                        "where")
 
 #' Draw a model tree, with the leading terms of each leaf's model
 #'
@@ -377,6 +378,11 @@ add_regulons <- function(x, regulons, genes_in = NULL, id_column = NULL, duplica
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
 #'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
@@ -392,8 +398,8 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
                      drop_columns = NULL, names = NULL, probability = 0.8, criterion = "BIC",
                      n_penalties = 100, clustering = FALSE, alpha1 = 0.5, alpha2 = 0.05, estimator = "ls",
                      max_components = 9, n_trees = 1000, tree_method = "RF", split_genes = "sqrt",
-                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL,
-                     donors = NULL) {
+                     min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL, time = NULL,
+                     series = NULL, donors = NULL) {
   call_verb("baseline", supplied())
 }
 
@@ -478,6 +484,11 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
 #'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Zhang Q, Fan X, Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene
@@ -488,7 +499,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
                   top_variable = NULL, genes = NULL, threads = NULL, seed = 0, checkpoint = NULL,
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
-                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL, donors = NULL) {
+                  drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL, time = NULL,
+                  series = NULL, donors = NULL) {
   call_verb("dbomm", supplied())
 }
 
@@ -537,11 +549,16 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param donors For single cells, the column that names each cell's donor, which is then the unit of any
 #'   test. By default a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time. By default such a column is
+#'   recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject, and so are no
+#'   independent evidence.
 #' @export
 drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                     na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                    names = NULL, min_targets = 3, where = NULL, donors = NULL, keep_samples = NULL) {
+                    names = NULL, min_targets = 3, where = NULL, donors = NULL, keep_samples = NULL,
+                    time = NULL, series = NULL) {
   call_verb("drivers", supplied())
 }
 
@@ -655,6 +672,11 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
 #'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @param prior Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and
@@ -674,7 +696,7 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
                   drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL,
-                  donors = NULL, prior = NULL, by = NULL) {
+                  time = NULL, series = NULL, donors = NULL, prior = NULL, by = NULL) {
   call_verb("infer", supplied())
 }
 
@@ -831,6 +853,11 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
 #'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
@@ -842,7 +869,7 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
                    checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                    duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
                    columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
-                   donors = NULL) {
+                   time = NULL, series = NULL, donors = NULL) {
   call_verb("regnet", supplied())
 }
 
@@ -903,6 +930,11 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B",
 #'   "stage=II,III", "sex!=M" or "age>=60". Several must all be true.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
+#' @param time The column of the sample sheet with each sample's time, empty for a steady state. By
+#'   default such a column is recognised; "none" ignores it.
+#' @param series The column that says which samples come from one flask or subject. Without times, they
+#'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
+#'   series.
 #' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
 #'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @export
@@ -912,7 +944,7 @@ rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per
                      checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                      duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
                      columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
-                     donors = NULL) {
+                     time = NULL, series = NULL, donors = NULL) {
   call_verb("rewiring", supplied())
 }
 
@@ -934,9 +966,13 @@ rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per
 #'   `"bulk"`, `"sparse"`.
 #' @param knockouts How many of the samples have one gene knocked out, regulators first.
 #' @param seed The network depends on it, but not on the noise or the number of samples.
+#' @param time_points Make time courses of this many samples each, 15 minutes apart. Any knockouts stay
+#'   steady states.
+#' @param uneven The steps of a time course are 5, 10, 15 or 30 minutes long.
 #' @export
 simulate_expression <- function(n_genes = 100, n_samples = 100, n_regulators = NULL, in_degree = 2,
                                 hubs = TRUE, noise = 0.2, biological_noise = 0.5, conditional = 0,
-                                counts = "none", knockouts = 0, seed = 0) {
+                                counts = "none", knockouts = 0, seed = 0, time_points = NULL,
+                                uneven = FALSE) {
   call_verb("simulate", supplied())
 }

@@ -29,6 +29,7 @@ class CellChecks:
         """Works in place."""
         if not self._contrasts:
             return found
+        sources, targets = (rows % len(self._shown) for rows in (sources, targets))  # They may be lagged.
         both = np.minimum(self._shown[sources], self._shown[targets]) >= LEAST_SHOWN
         for number in range(len(self._contrasts)):
             rows = np.flatnonzero(

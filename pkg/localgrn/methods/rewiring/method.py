@@ -61,10 +61,10 @@ def _without_trend(values: Floats, amounts: Floats) -> Floats:
     return np.asarray(values - slopes[:, None] * along)
 
 
-def compared_values(data: Dataset, members: Bools) -> Floats:
+def compared_values(data: Dataset, members: Bools, values: Floats) -> Floats:
     """One group's values. Single cells lose their depth and their donors' means, and a gene that few of them have."""
-    values = np.ascontiguousarray(data.values[:, members])
-    if not data.n_cells or data.depths is None:
+    values = np.ascontiguousarray(values[:, members])
+    if not data.shows_zeros or data.depths is None:
         return values
     values[np.count_nonzero(values, axis=1) < max(FEWEST_CELLS, SHARE_OF_CELLS * members.sum())] = 0
     return without_depth(values, data.batches[members], data.depths[members])
@@ -99,19 +99,20 @@ class Rewiring(Method):
 
     def __init__(self, data: Dataset, options: RewiringOptions, seed: int = 0) -> None:
         super().__init__(data, options)
-        self._values, self.groups = data.values, compared_groups(data.sheet, options.by, options.reference)
+        self._values, share = self._compared(data)
+        self.groups = compared_groups(data.sheet, options.by, options.reference)
         self.notes, self.batches = self.groups.notes, _strata(self.groups, data.batches)
         self.null_model = shuffle_within_batches
         codes, amounts = self.groups.codes, self.groups.amounts
-        evened = np.zeros(data.values.shape, np.float32)
+        evened = np.zeros(self._values.shape, np.float32)
         for group in range(len(self.groups.names)):
-            values = compared_values(data, codes == group)
+            values = compared_values(data, codes == group, self._values)
             # Clipping would leave a rare gene of single cells little but its zeros.
             evened[:, codes == group] = (standardise if data.n_cells else _evened)(
                 values if amounts is None else _without_trend(values, amounts[codes == group])
             )
         self._rows = as_rows(evened)
-        self._independence = math.sqrt(independent_share(data))
+        self._independence = math.sqrt(share)
         self._donors, self.notes_on_donors = _between_donors(data, self.groups, evened)
         self.notes += self.notes_on_donors
         self._bonus = self._bonus_table()
@@ -119,6 +120,10 @@ class Rewiring(Method):
     @classmethod
     def cost(cls, shape: Shape, options: object) -> Cost:
         return Cost(2e-8 + (1.5e-10 if shape.complete else 5e-10) * shape.n_samples)
+
+    def _compared(self, data: Dataset) -> tuple[Floats, float]:
+        """The rows whose correlations are compared, and the effective share of their samples."""
+        return data.values, independent_share(data)
 
     def _bonus_table(self) -> Floats:
         """A factor for each mean correlation, by its rarity.

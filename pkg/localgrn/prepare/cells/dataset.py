@@ -128,7 +128,7 @@ def population_of(
         admitted()
 
     adjusted = adjusted_columns(given.sheet, options.adjust)
-    donors = donor_column(None if given.sheet is None else given.sheet.iloc[chosen], options.donors)
+    donors = donor_column(None if given.sheet is None else given.sheet.iloc[chosen], _donors_named(options))
     ids = [matrix.samples[column] for column in chosen]
     depths = census.shown.astype(float) if stored.is_deep else census.totals
     order: Ints = np.lexsort((np.array(ids, object).argsort().argsort(), census.digests, depths))
@@ -171,6 +171,16 @@ def population_of(
     return Population(
         given, cells, choice.ids(), genes, codes, about, left_out, notes, donors, list(adjusted)
     )
+
+
+def _donors_named(options: RunOptions) -> str | None:
+    """Repeated measures of one subject are its cells."""
+    series = [options.series] if isinstance(options.series, str) else list(options.series or ())
+    if options.donors is not None or options.names_times or not series:
+        return options.donors
+    if len(series) > 1:
+        raise InputError("Name the cells' donors with one column, in `donors=`.")
+    return series[0]
 
 
 def shape_of(room: Room, stored: Stored, n_genes: int, n_cells: int, n_sources: int) -> Shape:
