@@ -109,7 +109,7 @@ def population_of(
     by_id = np.array(sorted(range(len(matrix.genes)), key=matrix.genes.__getitem__))
     choice = Choice([matrix.genes[row] for row in by_id])
     choice.drop(genes.means[by_id] == 0, "constant")
-    choice.drop(~genes.common[:, by_id].any(axis=0), TOO_RARE)
+    choice.drop(genes.common[:, by_id].sum(axis=0) == 0, TOO_RARE)
     if given.panel is not None:
         choice.drop(
             np.array([matrix.genes[row] not in given.panel for row in by_id]), "not among the genes asked for"
