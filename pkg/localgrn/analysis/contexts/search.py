@@ -16,9 +16,11 @@ from localgrn.analysis.contexts.contrast import (
     Outcome,
 )
 from localgrn.analysis.contexts.divisions import Divisions
+from localgrn.analysis.contexts.kinetics import most_z
 from localgrn.analysis.contexts.regions import REGIONS
 from localgrn.analysis.contexts.scan import EVERY_NAMED, Edges, Found, Genes, Plan, Scratch, scan
 from localgrn.core.arrays import Bools, Floats, Ints
+from localgrn.core.contexts import CONTRAST
 from localgrn.core.courses import MOST_STEPS_BACK
 from localgrn.core.dataset import Dataset
 from localgrn.core.result import TOP_SPLITS
@@ -41,6 +43,7 @@ class ContextSearch:
     def __init__(self, divisions: Divisions, genes: Ints) -> None:
         """Prepares for edges among `genes`, which are `Dataset.lagged_rows`."""
         data, splits, candidates = divisions.data, divisions.splits, divisions.candidates
+        self._divisions = divisions
         self._checks = CellChecks(data, candidates.contrasts) if data.n_cells else None
         self._splits, with_mixture = (splits, True) if data.has_own_contexts else (None, False)
         self.prior = candidates.prior(self._splits is not None, with_mixture)
@@ -93,7 +96,16 @@ class ContextSearch:
         step = _CHUNK_VALUES // max(self._masks.shape) + 1
         parts = threads.map(find_part, spans(0, len(sources), step))
         found = Found(*map(np.concatenate, zip(first, *parts, strict=True)))
+        self._check_lagged(found, np.maximum(sources, targets), np.minimum(sources, targets))
         return found if self._checks is None else self._checks(found, sources, targets)
+
+    def _check_lagged(self, found: Found, leading: Ints, following: Ints) -> None:
+        if (innovations := self._divisions.tested.innovations) is None:
+            return
+        for edge in np.flatnonzero((found.z > 0) & (leading >= len(innovations.data.genes))):
+            sides = self._divisions.groups(CONTRAST, found.division[edge], 0, 0)
+            most = most_z(innovations, leading[edge], following[edge], sides == 0, sides == 1)
+            found.z[edge] = min(found.z[edge], most)
 
     def _find(self, sources: Ints, targets: Ints, costs: Floats, mode: int) -> Found:
         count, width, n_contrasts = len(sources), self._plan.masks.shape[1], len(self._plan.inside)
