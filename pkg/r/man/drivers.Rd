@@ -25,6 +25,7 @@ drivers(
   names = NULL,
   min_targets = 3,
   where = NULL,
+  donors = NULL,
   keep_samples = NULL,
   time = NULL,
   series = NULL
@@ -33,8 +34,9 @@ drivers(
 \arguments{
 \item{x}{Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 are rows and samples are columns: a matrix, a sparse \code{Matrix}, a data frame with row names or a
-column of ids, a \code{SummarizedExperiment} (its first assay) or an \code{ExpressionSet}. \code{NA} is a gap. A
-Bioconductor object's column data become the sample sheet.}
+column of ids, a \code{SummarizedExperiment} (its first assay), an \code{ExpressionSet}, or a
+\code{SingleCellExperiment} or Seurat object (its counts). \code{NA} is a gap. An object's column data become
+the sample sheet.}
 
 \item{regulons}{A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
@@ -63,7 +65,7 @@ whole numbers, "age:slope" or "batch:groups" says what they are.}
 
 \item{sheet}{A workbook's sheet, by name or by number from 1.}
 
-\item{layer}{An AnnData layer, or "raw". By default, X.}
+\item{layer}{A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.}
 
 \item{na}{A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 already.}
@@ -86,6 +88,9 @@ them. By default, the expression table's own column of symbols.}
 
 \item{where}{Use only the samples of which the sample sheet says this, such as "lineage=B" or
 "age>=60".}
+
+\item{donors}{For single cells, the column that names each cell's donor, which is then the unit of any
+test. By default a column titled donor, patient or the like is recognised; "none" ignores it.}
 
 \item{keep_samples}{Samples to keep although they look failed, copied or on another scale, or "all".}
 

@@ -38,14 +38,17 @@ infer(
   keep_samples = NULL,
   time = NULL,
   series = NULL,
-  prior = NULL
+  donors = NULL,
+  prior = NULL,
+  by = NULL
 )
 }
 \arguments{
 \item{x}{Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 are rows and samples are columns: a matrix, a sparse \code{Matrix}, a data frame with row names or a
-column of ids, a \code{SummarizedExperiment} (its first assay) or an \code{ExpressionSet}. \code{NA} is a gap. A
-Bioconductor object's column data become the sample sheet.}
+column of ids, a \code{SummarizedExperiment} (its first assay), an \code{ExpressionSet}, or a
+\code{SingleCellExperiment} or Seurat object (its counts). \code{NA} is a gap. An object's column data become
+the sample sheet.}
 
 \item{perturbed}{The column of the sample sheet that names the gene each sample knocked out or down. By
 default such a column is recognised; "none" ignores it.}
@@ -96,7 +99,7 @@ positions.}
 
 \item{sheet}{A workbook's sheet, by name or by number from 1.}
 
-\item{layer}{An AnnData layer, or "raw". By default, X.}
+\item{layer}{A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.}
 
 \item{na}{A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 already.}
@@ -130,10 +133,16 @@ default such a column is recognised; "none" ignores it.}
 count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 series.}
 
+\item{donors}{For single cells, the column of the sample sheet that names each cell's donor. By default
+a column titled donor, patient or the like is recognised; "none" ignores it.}
+
 \item{prior}{Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and
 weights. They are ranked by how well these data support them, and lead to new targets. How far to
 trust them is learnt. Give a path, a data frame, or a matrix. Its rows are the sources, unless they
 outnumber its columns.}
+
+\item{by}{A column of the sample sheet, such as the cell type. Each of its values then gets a network,
+on the same genes and scale, and one table says which edges they share.}
 }
 \value{
 A \link{localgrn_network}.

@@ -38,14 +38,16 @@ regnet(
   where = NULL,
   keep_samples = NULL,
   time = NULL,
-  series = NULL
+  series = NULL,
+  donors = NULL
 )
 }
 \arguments{
 \item{x}{Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 are rows and samples are columns: a matrix, a sparse \code{Matrix}, a data frame with row names or a
-column of ids, a \code{SummarizedExperiment} (its first assay) or an \code{ExpressionSet}. \code{NA} is a gap. A
-Bioconductor object's column data become the sample sheet.}
+column of ids, a \code{SummarizedExperiment} (its first assay), an \code{ExpressionSet}, or a
+\code{SingleCellExperiment} or Seurat object (its counts). \code{NA} is a gap. An object's column data become
+the sample sheet.}
 
 \item{theta}{Drop trees whose relative absolute training error is this many percent or more. Infinity
 keeps all.}
@@ -102,7 +104,7 @@ positions.}
 
 \item{sheet}{A workbook's sheet, by name or by number from 1.}
 
-\item{layer}{An AnnData layer, or "raw". By default, X.}
+\item{layer}{A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.}
 
 \item{na}{A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 already.}
@@ -132,6 +134,9 @@ default such a column is recognised; "none" ignores it.}
 \item{series}{The column that says which samples come from one flask or subject. Without times, they
 count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 series.}
+
+\item{donors}{For single cells, the column of the sample sheet that names each cell's donor. By default
+a column titled donor, patient or the like is recognised; "none" ignores it.}
 }
 \value{
 A \link{localgrn_network}.
