@@ -1,7 +1,7 @@
 """The verbs that read expression data and infer a network."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from localgrn.api.network import Network
 from localgrn.api.verb import Saves, verb
@@ -26,6 +26,7 @@ _BASELINE_OPTIONS = tuple(
     for option in options_of(record.options)
 )
 _PRIOR = Option("Known edges, as a prior", Kind.EDGES, section="", trailing=True)
+_BY = Option("One network for each value of", section="", trailing=True)
 _MEASURE = Option("Measure", choices={name: record.title for name, record in BASELINES.items()}, section="")
 
 
@@ -50,6 +51,7 @@ def infer(
     reading: ReadingOptions,
     *,
     prior: Annotated[Any, _PRIOR] = None,
+    by: Annotated[str | None, _BY] = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -63,11 +65,14 @@ def infer(
     prior : DataFrame or path, optional
         Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They are
         ranked by how well these data support them, and lead to new targets. How far to trust them is learnt.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the same genes
+        and scale, and one table says which edges they share.
 
     Returns
     -------
     Network
-        The edges, with the data and scores behind them.
+        The edges, with the data and scores behind them. With `by`, one for each value, by name.
 
     Examples
     --------
@@ -77,6 +82,10 @@ def infer(
     >>> net.edges.loc[0, ["source", "target"]].tolist()
     ['G22', 'G12']
     """
+    if by is not None:
+        from localgrn.api.by_group import infer_by
+
+        return cast(Network, infer_by(x, by, own, options, reading, prior))
     return _run(INFER, x, own, options, reading, prior)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.analysis.contexts.edges import with_correlations
+from localgrn.api.cells import cell_record, for_these_cells
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, DataWarning, InputError, counted
@@ -32,6 +33,7 @@ from localgrn.kernels.simd import LANES
 from localgrn.methods.across_lags import scorer_in_time
 from localgrn.methods.base import External
 from localgrn.methods.registry import implementation_of
+from localgrn.prepare.cells.dataset import TO_SCORE, TO_SHOW
 from localgrn.prepare.depth_bands import as_scored
 from localgrn.prepare.preparation import prepare
 from localgrn.view.summary import unresolved, what_was_read
@@ -58,26 +60,49 @@ def run_method(
 ) -> Network:
     record = record.configured(own)
     options, scorer = options.with_defaults(record.defaults), implementation_of(record)
-    versions = _versions() | scorer.requirements()
+    scorer.requirements()
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
-    per_gene = None if options.keep_all else options.per_gene or None
-    cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
-    progress = Progress(options.progress)
-
-    def plan_for(shape: Shape) -> Plan:
-        return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, cut.per_gene)
-
     with_prior = None
     if prior is not None:
         from localgrn.api.priors import PriorRun
 
         with_prior = PriorRun(prior, x, options, reading)
         x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
+    of_cells = cell_record(record, own, options, with_prior is not None)
     with serial_blas():
-        data = prepare(
-            x, options, reading, keep_order=record.input_order, noiseless=record.noiseless, admit=plan_for
+        # With no name for them here, the cells are freed once the method has gone through them.
+        return run_prepared(
+            record,
+            prepare(
+                x,
+                options,
+                reading,
+                keep_order=record.input_order,
+                noiseless=record.noiseless,
+                admit=lambda shape: plan_for(of_cells if shape.n_cells else record, shape, own, options),
+                room=TO_SHOW if of_cells.of_cells else TO_SCORE,
+            ),
+            own,
+            options,
+            with_prior,
         )
+
+
+def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: RunOptions) -> Plan:
+    scorer, per_gene = implementation_of(record), None if options.keep_all else options.per_gene or None
+    return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, per_gene)
+
+
+def run_prepared(
+    record: MethodRecord, data: Dataset, own: MethodOptions, options: RunOptions, with_prior: Any = None
+) -> Network:
+    """`record` is configured. `with_prior` is a `PriorRun`."""
+    record, data = for_these_cells(record, data, own, options, with_prior is not None)
+    scorer, progress = implementation_of(record), Progress(options.progress)
+    versions = _versions() | scorer.requirements()
+    per_gene = None if options.keep_all else options.per_gene or None
+    cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
     if data.views.differ:
         record = replace(record, directed=True)
     progress.say(what_was_read(data))
@@ -86,23 +111,27 @@ def run_method(
     }  # For JSON.
     parameters |= {name: getattr(options, name) for name in _RECORDED}
     parameters |= {"prior": with_prior.checksum} if with_prior else {}
+    parameters |= {"of_cells": True} if record.of_cells else {}
     checkpoint = _checkpoint(
         options.checkpoint, [record.name, parameters, repr(cut), versions], data, progress
     )
     with announcing_compilation(progress), threads(options.threads) as pool:
-        plan = plan_for(data.shape)
+        plan = plan_for(record, data.shape, own, options)
         if options.client is None and plan.core_seconds > WORTH_ANNOUNCING * pool.count:
             progress.say(
                 f"Scoring {plan.n_pairs:,} pairs should take roughly {duration(plan.core_seconds / pool.count)} "
                 f"on {counted(pool.count, 'thread')}, and {memory(plan.size)} of memory."
             )
-        scored = data if record.compares else as_scored(data)
+        scored = data if record.compares or record.of_cells else as_scored(data)
         build = scorer if data.courses is None else partial(scorer_in_time, record)
         scored, method = (
             with_prior.method_for(scored, own, options.seed)
             if with_prior
             else (scored, build(scored, own, options.seed))
         )
+        with progress.stage("Going through the cells", data.n_cells) as stage:
+            method.gather(pool.map, stage.advance)
+        data, scored = (replace(each, cells=None) for each in (data, scored))
         found = Engine(pool, progress, options.client, checkpoint).run(
             method, record, scored, cut, plan, options.seed
         )
@@ -118,7 +147,7 @@ def run_method(
         result = method.finished(result)
         del method, scored
         result = with_correlations(result)
-        if (contexts := result.contexts) is not None and data.courses is None and not with_prior:
+        if (contexts := result.contexts) is not None and not (with_prior or data.n_cells or data.courses):
             q_values = pearson_q_values(contexts.pearson_r, data, cut.fdr, options.seed, pool)
             result = replace(result, contexts=replace(contexts, pearson_q=q_values.astype(np.float32)))
         network = cut_result(result, cut, pool.count)
@@ -128,7 +157,7 @@ def run_method(
     if not cut.keep_all and (message := unresolved(cut, network.selection)):
         cautions.append(message)
     for caution in cautions:
-        warnings.warn(spell(caution), DataWarning, stacklevel=6)
+        warnings.warn(spell(caution), DataWarning, stacklevel=7)
     return network
 
 
@@ -138,7 +167,9 @@ def _checkpoint(
     if folder is None:
         return None
     sheet = None if data.sheet is None else data.sheet.to_csv()
-    digest = hashlib.sha256(json.dumps([*settings, LANES, data.genes, sheet]).encode())
+    digest = hashlib.sha256(
+        json.dumps([*settings, LANES, data.genes, sheet, data.n_cells and data.checksum]).encode()
+    )
     for array in (*data.views[: 1 + data.views.differ], data.batches, data.sources):
         digest.update(np.ascontiguousarray(array).data)
     checkpoint = Checkpoint(folder, digest.hexdigest())

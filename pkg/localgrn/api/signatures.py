@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from localgrn.api.results.drivers import Drivers
     from localgrn.api.results.evaluation import Comparison, Evaluation
+    from localgrn.api.results.regulons import AddedRegulons
 
 _DECLARE_FURTHER_VERBS = [benchmark, methods, regulators]
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Network",
     "__version__",
     "activity",
+    "add_regulons",
     "baseline",
     "compare",
     "dbomm",
@@ -65,6 +67,7 @@ def activity(
     names: Any = None,
     min_targets: int = 1,
     where: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> "pd.DataFrame":
     """Estimate each regulator's activity in each sample, from the levels of its targets.
 
@@ -97,7 +100,7 @@ def activity(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -117,6 +120,9 @@ def activity(
         Leave out regulators with fewer targets among the genes.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    donors : str, optional
+        For single cells, the column that names each cell's donor, which is then the unit of any test. By
+        default a column titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -130,6 +136,92 @@ def activity(
     >>> found = lg.activity(made.expression, made.truth)
     >>> bool(found.corrwith(made.expression).median() > 0.7)
     True
+    """
+
+
+@public
+def add_regulons(
+    x: Any,
+    regulons: Any,
+    *,
+    genes_in: str | None = None,
+    id_column: str | int | None = None,
+    duplicates: str | None = None,
+    sheet: str | int | None = None,
+    layer: str | None = None,
+    na: Any = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    columns: str | Iterable[str] | None = None,
+    drop_columns: str | Iterable[str] | None = None,
+    names: Any = None,
+    by: str | None = None,
+    samples: Any = None,
+    adjust: str | Iterable[str] | None = None,
+    min_targets: int = 5,
+    key: str = "localgrn",
+) -> "AddedRegulons":
+    """Put a network's edges, its regulons and each cell's activity into the cells' own object.
+
+    An AnnData is changed in place: `obs` gains a column such as "Regulon(SPI1)" for each regulator, and the rest goes
+    to `obsm`, `varp` and `uns`. Any other input makes a new one. R gives its Seurat or SingleCellExperiment back.
+
+    Parameters
+    ----------
+    x : DataFrame, array, sparse matrix, AnnData or path
+        Counts or normalised values. A file may have its genes in rows or in columns. In memory, samples are
+        rows and genes are columns.
+    regulons : Network, DataFrame, mapping or path
+        A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+    genes_in : {'rows', 'columns'}
+        Where the table has its genes. By default this is recognised.
+    id_column : str or int, optional
+        The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+    duplicates : {'mean', 'sum', 'max', 'first'}
+        What to do with repeated gene ids. By default they are an error.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by number from 1.
+    layer : str, optional
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
+    na : str, float or list, optional
+        A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
+    sep : str, optional
+        What separates a text table's columns: a character, or tab, comma, semicolon, bar or space. By
+        default this is recognised.
+    decimal : {'.', ','}
+        The decimal mark. The other one may then separate thousands. By default this is recognised.
+    columns : str or list of str, optional
+        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        default the sample sheet, the names and the values decide.
+    drop_columns : str or list of str, optional
+        Columns to leave out, by name or by pattern.
+    names : path, DataFrame or mapping, optional
+        A table of gene ids and their symbols, which are shown beside the ids and may stand for them. By
+        default, the expression table's own column of symbols.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values gets its most specific
+        regulons.
+    samples : DataFrame or path, optional
+        The sample sheet, with a row for each sample.
+    adjust : str or list of str, optional
+        A column of the sample sheet, such as the batch, whose effect is removed.
+    min_targets : int
+        Leave out regulators with fewer targets among the genes.
+    key : str
+        What the new entries' names start with.
+
+    Returns
+    -------
+    AddedRegulons
+        Its `adata`, `activity`, `regulons` and `specific`. It prints the most specific regulons, and plots them.
+
+    Examples
+    --------
+    >>> import localgrn as lg
+    >>> made = lg.simulate(60, 200, counts="sparse")
+    >>> found = lg.add_regulons(made.expression, made.truth)
+    >>> sorted(found.adata.uns["localgrn"])
+    ['params', 'regulons']
     """
 
 
@@ -181,6 +273,7 @@ def baseline(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer a network by a measure that the papers compare with.
 
@@ -232,7 +325,7 @@ def baseline(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -285,6 +378,9 @@ def baseline(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -396,6 +492,7 @@ def dbomm(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from a Gaussian mixture for each pair of genes.
 
@@ -451,7 +548,7 @@ def dbomm(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -478,6 +575,9 @@ def dbomm(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -521,6 +621,7 @@ def drivers(
     names: Any = None,
     min_targets: int = 3,
     where: str | Iterable[str] | None = None,
+    donors: str | None = None,
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
@@ -558,7 +659,7 @@ def drivers(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -578,6 +679,9 @@ def drivers(
         Leave out regulators with fewer targets among the genes.
     where : str or list of str, optional
         Use only the samples of which the sample sheet says this, such as "lineage=B" or "age>=60".
+    donors : str, optional
+        For single cells, the column that names each cell's donor, which is then the unit of any test. By
+        default a column titled donor, patient or the like is recognised; "none" ignores it.
     keep_samples : str or list of str, optional
         Samples to keep although they look failed, copied or on another scale, or "all".
     time : str, optional
@@ -693,7 +797,9 @@ def infer(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    donors: str | None = None,
     prior: Any = None,
+    by: str | None = None,
 ) -> Network:
     """Infer a directed network. This is the recommended method.
 
@@ -748,7 +854,7 @@ def infer(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -778,15 +884,21 @@ def infer(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
     prior : DataFrame or path, optional
         Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and weights. They
         are ranked by how well these data support them, and lead to new targets. How far to trust them is
         learnt.
+    by : str, optional
+        A column of the sample sheet, such as the cell type. Each of its values then gets a network, on the
+        same genes and scale, and one table says which edges they share.
 
     Returns
     -------
     Network
-        The edges, with the data and scores behind them.
+        The edges, with the data and scores behind them. With `by`, one for each value, by name.
 
     References
     ----------
@@ -846,7 +958,7 @@ def read_expression(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -915,6 +1027,7 @@ def regnet(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Infer an undirected network from one M5' model tree for each gene.
 
@@ -974,7 +1087,7 @@ def regnet(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -1001,6 +1114,9 @@ def regnet(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------
@@ -1057,6 +1173,7 @@ def rewiring(
     keep_samples: str | Iterable[str] | None = None,
     time: str | None = None,
     series: str | Iterable[str] | None = None,
+    donors: str | None = None,
 ) -> Network:
     """Find the pairs of genes whose correlation differs between groups of samples, or along an amount.
 
@@ -1114,7 +1231,7 @@ def rewiring(
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -1141,6 +1258,9 @@ def rewiring(
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as
         repeated measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column
+        titled donor, patient or the like is recognised; "none" ignores it.
 
     Returns
     -------

@@ -11,6 +11,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.courses import Courses
+from localgrn.core.errors import counted
 
 ACTIVITY_FOLDS = 5
 """A regulator's activity has a row for each fold of the genes, in which that fold has no part."""
@@ -31,6 +32,9 @@ class Shape(NamedTuple):
     n_sources: int
     complete: bool
     """There is no gap."""
+    n_cells: int = 0
+    """For single cells, all of them, of which `n_samples` are filled in."""
+    stored_bytes: int = 0
 
 
 class Views(NamedTuple, Generic[T]):
@@ -69,6 +73,15 @@ class Scaling:
 
 
 @dataclass(frozen=True)
+class CellScaling:
+    """What it takes to give new cells the same levels."""
+
+    are_logs: bool
+    weights: list[float] | None
+    """For counts: their sum with these is what a cell is divided by."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     """Genes are sorted by id and samples by content, unless the input order was asked for."""
 
@@ -99,6 +112,13 @@ class Dataset:
     checksum: str = ""
     """SHA-256 of the input's ids and values, whatever their order."""
     scaling: Scaling | None = None
+    cell_scaling: CellScaling | None = None
+    n_cells: int = 0
+    """For single cells, how many there were. `values` then has the levels of some or all, in which 0 is no read."""
+    donors: str | None = None
+    """The sheet's column of those cells' donors."""
+    cells: Any = None
+    """All those cells, as `prepare.cells.population.Cells`. Not stored."""
     symbols: dict[str, str] = field(default_factory=dict)
     """By id, for the genes that have one, dropped genes included."""
     n_activities: int = 0
@@ -107,7 +127,7 @@ class Dataset:
     """For sparse counts, when asked for: `values` without their random part. Their spread follows each sample's
     depth, so only a plain correlation may use them. Not stored."""
     depths: Floats | None = None
-    """Each sample's depth, where the values may still follow it. Not stored."""
+    """Each sample's depth, where the values may still follow it. Stored only for single cells."""
     target_values: Floats | None = None
     """What the sources are to explain, where that is not `values`, such as each gene's next level. Not stored."""
     null_model: NullModel | None = None
@@ -179,6 +199,20 @@ class Dataset:
         return sources + np.maximum(shift, 0), targets + np.maximum(-shift, 0)
 
     @property
+    def is_sparse(self) -> bool:
+        """Most of a value is the chance of counting, so a threshold on one gene would mean little."""
+        return self.n_cells > 0 or self.is_randomised
+
+    @property
+    def shows_zeros(self) -> bool:
+        """Contexts are tested on single cells' own levels."""
+        return self.n_cells > 0 and self.courses is None
+
+    @property
+    def size_in_words(self) -> str:
+        return counted(self.n_cells, "cell") if self.n_cells else counted(len(self.samples), "sample")
+
+    @property
     def is_randomised(self) -> bool:
         """The values are randomised residuals of sparse counts."""
         return self.scaling is not None and self.scaling.means is not None
@@ -186,7 +220,7 @@ class Dataset:
     @property
     def has_own_contexts(self) -> bool:
         """A gene's tree or a pair's mixture may divide the samples."""
-        return not self.is_randomised and self.courses is None
+        return not self.is_sparse and self.courses is None
 
     @property
     def sources(self) -> Ints:
@@ -195,4 +229,4 @@ class Dataset:
     @cached_property
     def shape(self) -> Shape:
         gapped = self.views.map(lambda values: bool(np.isnan(values).any()))
-        return Shape(len(self.genes), len(self.samples), len(self.sources), not any(gapped))
+        return Shape(len(self.genes), len(self.samples), len(self.sources), not any(gapped), self.n_cells)

@@ -58,7 +58,11 @@ class MethodRecord:
     """Its edges are differences between the groups that its option `by` names."""
     noiseless: bool = False
     """It uses `Dataset.noiseless`."""
+    of_cells: bool = False
+    """It goes through all of `Dataset.cells`."""
     test: Test = Test.SHUFFLES
+    adjustment: str = "Yekutieli"
+    """Whose procedure, with Benjamini, gives its own q-values."""
     rule: str = ""
     """A fixed test, as a sentence. Options in braces are filled in."""
     defaults: Mapping[str, Any] = field(default_factory=dict)

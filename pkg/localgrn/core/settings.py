@@ -61,7 +61,7 @@ class ReadingOptions(OptionGroup):
     sheet : str or int, optional
         A workbook's sheet, by name or by number from 1.
     layer : str, optional
-        An AnnData layer, or "raw". By default, X.
+        A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
     na : str, float or list, optional
         A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known already.
     sep : str, optional
@@ -85,7 +85,7 @@ class ReadingOptions(OptionGroup):
         None
     )
     sheet: Annotated[str | int | None, Option("Sheet of an xlsx workbook", section="reading")] = None
-    layer: Annotated[str | None, Option("Layer of an h5ad file", section="reading")] = None
+    layer: Annotated[str | None, Option("Layer of an h5ad or loom file", section="reading")] = None
     na: Annotated[Any, Option("Mark of a missing value", many=True, section="reading")] = None
     sep: Annotated[str | None, Option("Column separator", section="reading")] = None
     decimal: Annotated[
@@ -148,6 +148,9 @@ class RunOptions(OptionGroup):
     series : str or list of str, optional
         The column that says which samples come from one flask or subject. Without times, they count as repeated
         measures. With times it is recognised by default; "none" takes all samples as one series.
+    donors : str, optional
+        For single cells, the column of the sample sheet that names each cell's donor. By default a column titled
+        donor, patient or the like is recognised; "none" ignores it.
     """
 
     regulators: Regulators = None
@@ -184,3 +187,10 @@ class RunOptions(OptionGroup):
         str | Iterable[str] | None,
         Option("Column of flasks or subjects", many=True, section="preparing", trailing=True),
     ] = None
+    donors: Annotated[
+        str | None, Option("Column of the cells' donors", section="preparing", trailing=True)
+    ] = None
+
+    @property
+    def names_times(self) -> bool:
+        return self.time is not None and self.time.lower() != "none"

@@ -14,13 +14,14 @@ import pandas as pd
 from localgrn.core.arrays import Array
 from localgrn.core.contexts import EdgeContexts, Groupings
 from localgrn.core.courses import Courses
-from localgrn.core.dataset import Dataset, Scaling
+from localgrn.core.dataset import CellScaling, Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
 from localgrn.core.options import PathLike
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Cut, GivenEdges, NullDistribution, Result, Splits
 from localgrn.io.archives import DAMAGE, checked_archive
+from localgrn.io.ownership import GROUP_FILES
 
 FORMAT_VERSION = 2
 NETWORK_FILE = "network.npz"
@@ -37,6 +38,8 @@ _DATA_FIELDS = (
     "end_samples",
     "symbols",
     "n_activities",
+    "n_cells",
+    "donors",
 )
 _RESULT_FIELDS = ("parameters", "versions", "kept_per_gene", "notes")
 RecordFinder = Callable[[str, Mapping[str, Any]], MethodRecord]
@@ -61,6 +64,13 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "courses": data.courses.arrays() if data.courses else {},
         "prior": result.prior.columns() if result.prior else {},
     }
+    if data.n_cells:
+        shown = groups["data"].pop("values") != 0
+        groups["data"]["depths"] = data.depths
+        groups["cells"] = {
+            "shown": np.packbits(shown, axis=1),
+            "levels": data.values[shown].astype(float if data.n_activities else np.float32),
+        }
     arrays: dict[str, Any] = {
         f"{group}.{name}": array for group, each in groups.items() for name, array in each.items()
     }
@@ -77,6 +87,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
         "data": {name: getattr(data, name) for name in _DATA_FIELDS},
         "scaling": data.scaling and asdict(data.scaling),
         "courses": data.courses and data.courses.titles(),
+        "cell_scaling": data.cell_scaling and asdict(data.cell_scaling),
         "sheet": None if data.sheet is None else _sheet_as_lists(data.sheet),
         "rounds": result.null.rounds if result.null else None,
         "pair_columns": list(columns),
@@ -84,7 +95,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
     }
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with path.open("wb") as file:
-        np.savez(file, **arrays)
+        (np.savez_compressed if data.n_cells else np.savez)(file, **arrays)
 
 
 def is_result(path: Path) -> bool:
@@ -121,6 +132,8 @@ def _sheet_from_lists(stored: dict[str, Any], samples: list[str]) -> pd.DataFram
 
 def read_network(source: PathLike, record_of: RecordFinder) -> tuple[Result, Cut]:
     path = Path(source) / NETWORK_FILE if Path(source).is_dir() else Path(source)
+    if not path.exists() and Path(source, GROUP_FILES[1]).is_file():
+        raise InputError(f"{source} holds a network for each group. Give one of its folders.")
     try:
         with checked_archive(path) as stored:
             header = json.loads(stored["header"].tobytes())
@@ -152,6 +165,10 @@ def _from_stored(
     sheet = header["sheet"] and _sheet_from_lists(header["sheet"], fields["samples"])
     scaling = header.get("scaling")
     fields["courses"] = Courses(**group("courses"), **header["courses"]) if group("courses") else None
+    if cells := group("cells"):
+        shown = np.unpackbits(cells["shown"], axis=1, count=len(fields["samples"])).view(np.bool_)
+        fields |= {"values": np.zeros(shown.shape), "cell_scaling": CellScaling(**header["cell_scaling"])}
+        fields["values"][shown] = cells["levels"]
     stored = group("pairs") | {name: np.array(texts, object) for name, texts in header["pair_texts"].items()}
     columns, about = {name: stored[name] for name in header["pair_columns"]}, header["result"]
     contexts = {name: columns.pop(name) for name in EdgeContexts.__dataclass_fields__ if name in columns}
@@ -181,7 +198,7 @@ def run_record(result: Result, cut: Cut, n_edges: int, summary: list[str]) -> di
         "method": result.method.name,
         "directed": result.method.directed,
         "n_genes": data.n_measured,
-        "n_samples": len(data.samples),
+        "n_samples": data.n_cells or len(data.samples),
         "n_edges": n_edges,
         "n_regulators": None
         if data.regulators is None

@@ -33,7 +33,7 @@ def methods_text(
         return f" [{', '.join(str(papers.index(paper) + 1) for paper in cited)}]" if cited else ""
 
     sentences = [
-        f"A network of {counted(data.n_measured, 'gene')} was inferred from {counted(len(data.samples), 'sample')} "
+        f"A network of {counted(data.n_measured, 'gene')} was inferred from {data.size_in_words} "
         f"with the method {method.title}{'' if method.origin else cite(*method.papers)}"
         f"{', as published,' if method.published else ''} in localgrn {result.versions['localgrn']}."
     ]
@@ -98,5 +98,9 @@ def _cut(result: Result, cut: Cut) -> str:
         return f"Edges are the pairs with a score of at least {cut.min_score:.6g}."
     if result.method.test is Test.FIXED:
         return result.method.rule
-    how = "estimated from shuffled data" if result.null else "by Benjamini and Yekutieli's procedure"
+    how = (
+        "estimated from shuffled data"
+        if result.null
+        else f"by Benjamini and {result.method.adjustment}'s procedure"
+    )
     return f"Edges were kept at a false discovery rate of {cut.fdr:g}, {how}."

@@ -35,8 +35,8 @@ plot.localgrn_tree <- function(x, depth = 4, ...) {
 #' @param second The other gene.
 #' @param new_samples Their expression, as the run's own was given. In memory, genes are rows and samples
 #'   are columns: a matrix, a sparse `Matrix`, a data frame with row names or a column of ids, a
-#'   `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A Bioconductor
-#'   object's column data become the sample sheet.
+#'   `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a `SingleCellExperiment` or Seurat
+#'   object (its counts). `NA` is a gap. An object's column data become the sample sheet.
 #' @param samples The new samples' sheet. Without it, a context that a sheet names is told by its marker
 #'   genes. Give a path, or a data frame with the samples as row names or in a column.
 #' @export
@@ -222,8 +222,9 @@ model_tree <- function(network, gene) {
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
 #'   sources, unless they outnumber its columns.
@@ -239,7 +240,7 @@ model_tree <- function(network, gene) {
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -254,12 +255,60 @@ model_tree <- function(network, gene) {
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
+#' @param donors For single cells, the column that names each cell's donor, which is then the unit of any
+#'   test. By default a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @export
 activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                      genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                      na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                     names = NULL, min_targets = 1, where = NULL) {
+                     names = NULL, min_targets = 1, where = NULL, donors = NULL) {
   call_verb("activity", supplied())
+}
+
+#' Put a network's edges, its regulons and each cell's activity into the cells' own object
+#'
+#' An AnnData is changed in place: `obs` gains a column such as "Regulon(SPI1)" for each regulator, and
+#'   the rest goes to `obsm`, `varp` and `uns`. Any other input makes a new one. R gives its Seurat or
+#'   SingleCellExperiment back.
+#'
+#' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
+#'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
+#' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
+#'   Give a path, a data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.
+#' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
+#'   `"columns"`.
+#' @param id_column The column of gene ids, by name or by number from 1. For AnnData, a column of var.
+#' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
+#'   `"sum"`, `"max"`, `"first"`.
+#' @param sheet A workbook's sheet, by name or by number from 1.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
+#' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
+#'   already.
+#' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
+#'   By default this is recognised.
+#' @param decimal The decimal mark. The other one may then separate thousands. By default this is
+#'   recognised. One of `"."`, `","`.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
+#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param drop_columns Columns to leave out, by name or by pattern.
+#' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
+#'   them. By default, the expression table's own column of symbols.
+#' @param by A column of the sample sheet, such as the cell type. Each of its values gets its most
+#'   specific regulons.
+#' @param samples The sample sheet, with a row for each sample. Give a path, or a data frame with the
+#'   samples as row names or in a column.
+#' @param adjust A column of the sample sheet, such as the batch, whose effect is removed.
+#' @param min_targets Leave out regulators with fewer targets among the genes.
+#' @param key What the new entries' names start with.
+#' @export
+add_regulons <- function(x, regulons, genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL,
+                         layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
+                         drop_columns = NULL, names = NULL, by = NULL, samples = NULL, adjust = NULL,
+                         min_targets = 5, key = "localgrn") {
+  call_verb("add_regulons", supplied())
 }
 
 #' Infer a network by a measure that the papers compare with
@@ -268,8 +317,9 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param measure A native measure, or an R package, whose own rule is then the cut. One of `"pearson"`,
 #'   `"spearman"`, `"kendall"`, `"euclidean"`, `"mi"`, `"partial-pearson"`, `"partial-spearman"`,
 #'   `"genenet"`, `"simone"`, `"g1dbn"`, `"mclust"`, `"genie3"`.
@@ -300,7 +350,7 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -333,6 +383,8 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #' @param series The column that says which samples come from one flask or subject. Without times, they
 #'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 #'   series.
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -347,7 +399,7 @@ baseline <- function(x, measure, regulators = NULL, fdr = 0.05, per_gene = 50, k
                      n_penalties = 100, clustering = FALSE, alpha1 = 0.5, alpha2 = 0.05, estimator = "ls",
                      max_components = 9, n_trees = 1000, tree_method = "RF", split_genes = "sqrt",
                      min_weight = 0, max_links = 100000, where = NULL, keep_samples = NULL, time = NULL,
-                     series = NULL) {
+                     series = NULL, donors = NULL) {
   call_verb("baseline", supplied())
 }
 
@@ -383,8 +435,9 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param score The difference in BIC, or the plain log-likelihood ratio of the same models. One of
 #'   `"bic"`, `"likelihood"`.
 #' @param paper Fit the mixtures as mclust does, and keep every score above 0. `per_gene` and `transform`
@@ -416,7 +469,7 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -436,6 +489,8 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #' @param series The column that says which samples come from one flask or subject. Without times, they
 #'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 #'   series.
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Zhang Q, Fan X, Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene
 #'   dependency measurement. PLoS ONE 7(7):e40918. doi:10.1371/journal.pone.0040918
 #' @export
@@ -445,7 +500,7 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
                   drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL, time = NULL,
-                  series = NULL) {
+                  series = NULL, donors = NULL) {
   call_verb("dbomm", supplied())
 }
 
@@ -456,8 +511,9 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param regulons A network, an edge list or matrix with optional signs and weights, or gene sets (GMT).
 #'   A regulator need not be a measured gene. Give a path, a data frame, or a matrix. Its rows are the
 #'   sources, unless they outnumber its columns.
@@ -475,7 +531,7 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -490,6 +546,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #' @param min_targets Leave out regulators with fewer targets among the genes.
 #' @param where Use only the samples of which the sample sheet says this, such as "lineage=B" or
 #'   "age>=60".
+#' @param donors For single cells, the column that names each cell's donor, which is then the unit of any
+#'   test. By default a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @param keep_samples Samples to keep although they look failed, copied or on another scale, or "all".
 #' @param time The column of the sample sheet with each sample's time. By default such a column is
 #'   recognised; "none" ignores it.
@@ -499,8 +557,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 drivers <- function(x, regulons, by, samples = NULL, transform = "auto", adjust = NULL, replicates = NULL,
                     genes_in = NULL, id_column = NULL, duplicates = NULL, sheet = NULL, layer = NULL,
                     na = NULL, sep = NULL, decimal = NULL, columns = NULL, drop_columns = NULL,
-                    names = NULL, min_targets = 3, where = NULL, keep_samples = NULL, time = NULL,
-                    series = NULL) {
+                    names = NULL, min_targets = 3, where = NULL, donors = NULL, keep_samples = NULL,
+                    time = NULL, series = NULL) {
   call_verb("drivers", supplied())
 }
 
@@ -565,8 +623,9 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param perturbed The column of the sample sheet that names the gene each sample knocked out or down. By
 #'   default such a column is recognised; "none" ignores it.
 #' @param regulators Only these genes, such as the transcription factors, may be the source of an edge.
@@ -596,7 +655,7 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -618,10 +677,14 @@ evaluate <- function(network, truth, directed = NULL, restrict = "none", genes =
 #' @param series The column that says which samples come from one flask or subject. Without times, they
 #'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 #'   series.
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @param prior Known edges, such as RegulonDB, CollecTRI or a table of motif hits, with any signs and
 #'   weights. They are ranked by how well these data support them, and lead to new targets. How far to
 #'   trust them is learnt. Give a path, a data frame, or a matrix. Its rows are the sources, unless they
 #'   outnumber its columns.
+#' @param by A column of the sample sheet, such as the cell type. Each of its values then gets a network,
+#'   on the same genes and scale, and one table says which edges they share.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517 Zhang Q, Fan X,
 #'   Wang Y, Sun M, Sun SSM, Guo D (2012). A model-based method for gene dependency measurement. PLoS ONE
@@ -633,7 +696,7 @@ infer <- function(x, perturbed = NULL, regulators = NULL, fdr = 0.05, per_gene =
                   client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL, duplicates = NULL,
                   sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL, columns = NULL,
                   drop_columns = NULL, names = NULL, direct = TRUE, where = NULL, keep_samples = NULL,
-                  time = NULL, series = NULL, prior = NULL) {
+                  time = NULL, series = NULL, donors = NULL, prior = NULL, by = NULL) {
   call_verb("infer", supplied())
 }
 
@@ -700,8 +763,9 @@ promoters <- function(network, genome, gff, operons = NULL, regulators = NULL, l
 #'
 #' @param source A file, a folder with one file for each sample, or a table in memory. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param genes_in Where the table has its genes. By default this is recognised. One of `"rows"`,
 #'   `"columns"`.
 #' @param regulators Used here only to find the genes' axis. Give ids, or the path of a list. Numbers are
@@ -712,7 +776,7 @@ promoters <- function(network, genome, gff, operons = NULL, regulators = NULL, l
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -738,8 +802,9 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param theta Drop trees whose relative absolute training error is this many percent or more. Infinity
 #'   keeps all.
 #' @param rounds Grow this many trees for each gene, on subsamples of samples and genes. The score is then
@@ -773,7 +838,7 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -793,6 +858,8 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #' @param series The column that says which samples come from one flask or subject. Without times, they
 #'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 #'   series.
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @references Nepomuceno-Chamorro IA, Aguilar-Ruiz JS, Riquelme JC (2010). Inferring gene regression
 #'   networks with model trees. BMC Bioinformatics 11:517. doi:10.1186/1471-2105-11-517
 #' @export
@@ -802,7 +869,7 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
                    checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                    duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
                    columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
-                   time = NULL, series = NULL) {
+                   time = NULL, series = NULL, donors = NULL) {
   call_verb("regnet", supplied())
 }
 
@@ -814,8 +881,9 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #'
 #' @param x Counts or normalised values. A file may have its genes in rows or in columns. In memory, genes
 #'   are rows and samples are columns: a matrix, a sparse `Matrix`, a data frame with row names or a
-#'   column of ids, a `SummarizedExperiment` (its first assay) or an `ExpressionSet`. `NA` is a gap. A
-#'   Bioconductor object's column data become the sample sheet.
+#'   column of ids, a `SummarizedExperiment` (its first assay), an `ExpressionSet`, or a
+#'   `SingleCellExperiment` or Seurat object (its counts). `NA` is a gap. An object's column data become
+#'   the sample sheet.
 #' @param by The column of the sample sheet to compare by: groups, or amounts such as a dose. For whole
 #'   numbers, "dose:slope" or "stage:groups" says what they are.
 #' @param reference The group against which a pair is gained or lost. By default one named like "control",
@@ -847,7 +915,7 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param duplicates What to do with repeated gene ids. By default they are an error. One of `"mean"`,
 #'   `"sum"`, `"max"`, `"first"`.
 #' @param sheet A workbook's sheet, by name or by number from 1.
-#' @param layer An AnnData layer, or "raw". By default, X.
+#' @param layer A layer of an AnnData or a loom file, or "raw". By default the raw counts, or else X.
 #' @param na A further mark of a missing value, such as -1. Empty cells, NA, NaN and the like are known
 #'   already.
 #' @param sep What separates a text table's columns: a character, or tab, comma, semicolon, bar or space.
@@ -867,6 +935,8 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #' @param series The column that says which samples come from one flask or subject. Without times, they
 #'   count as repeated measures. With times it is recognised by default; "none" takes all samples as one
 #'   series.
+#' @param donors For single cells, the column of the sample sheet that names each cell's donor. By default
+#'   a column titled donor, patient or the like is recognised; "none" ignores it.
 #' @export
 rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per_gene = 50,
                      keep_all = FALSE, transform = "auto", samples = NULL, adjust = NULL,
@@ -874,7 +944,7 @@ rewiring <- function(x, by, reference = NULL, regulators = NULL, fdr = 0.05, per
                      checkpoint = NULL, client = NULL, progress = TRUE, genes_in = NULL, id_column = NULL,
                      duplicates = NULL, sheet = NULL, layer = NULL, na = NULL, sep = NULL, decimal = NULL,
                      columns = NULL, drop_columns = NULL, names = NULL, where = NULL, keep_samples = NULL,
-                     time = NULL, series = NULL) {
+                     time = NULL, series = NULL, donors = NULL) {
   call_verb("rewiring", supplied())
 }
 

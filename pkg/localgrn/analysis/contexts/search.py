@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.analysis.contexts.candidates import MOST_LEVELS, Candidates
+from localgrn.analysis.contexts.cells import CellChecks
 from localgrn.analysis.contexts.components import (
     mixture_settings,
 )
@@ -43,8 +44,7 @@ class ContextSearch:
         """Prepares for edges among `genes`, which are `Dataset.lagged_rows`."""
         data, splits, candidates = divisions.data, divisions.splits, divisions.candidates
         self._divisions = divisions
-        # The residuals of sparse counts are partly random, so a threshold on one gene would mean little.
-        # Nor would one on an innovation.
+        self._checks = CellChecks(data, candidates.contrasts) if data.n_cells else None
         self._splits, with_mixture = (splits, True) if data.has_own_contexts else (None, False)
         self.prior = candidates.prior(self._splits is not None, with_mixture)
         self.is_named = np.array([*(each.column is not None for each in candidates.contrasts), False, False])
@@ -97,7 +97,7 @@ class ContextSearch:
         parts = threads.map(find_part, spans(0, len(sources), step))
         found = Found(*map(np.concatenate, zip(first, *parts, strict=True)))
         self._check_lagged(found, np.maximum(sources, targets), np.minimum(sources, targets))
-        return found
+        return found if self._checks is None else self._checks(found, sources, targets)
 
     def _check_lagged(self, found: Found, leading: Ints, following: Ints) -> None:
         if (innovations := self._divisions.tested.innovations) is None:
