@@ -22,7 +22,7 @@ _AT_ONCE_SAY = 0.15
 """Where lags abound, genes that move at the same time mostly share a regulator."""
 _RIVAL, _ALIKE = 0.15, 0.5
 CALIBRATION = (-0.6, 0.6, 0.4)
-"""A logistic regression on simulations: a constant, the log odds of inclusion, and log(1 + gain)."""
+"""Chosen, not fitted: a constant, and the weights of the log odds of inclusion and of log(1 + gain)."""
 
 
 @dataclass(frozen=True)

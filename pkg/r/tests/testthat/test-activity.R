@@ -55,7 +55,7 @@ test_that("modules have eigengenes and traits", {
 test_that("a prior leads to the targets that it lacks", {
   made <- made_up()
   noise <- matrix(rnorm(30 * 60), 30, dimnames = list(paste0("n", 1:30), colnames(made$x)))
-  edges <- as.data.frame(infer(rbind(made$x, noise), prior = made$known[-c(1, 11, 21), ], progress = FALSE))
+  edges <- infer(rbind(made$x, noise), prior = made$known[-c(1, 11, 21), ], progress = FALSE)$edges
   expect_setequal(paste(edges$source, edges$target), paste(made$known$regulator, made$known$target))
   expect_setequal(edges$target[edges$origin == "new"], c("g1", "g11", "g21"))
 })
