@@ -105,7 +105,7 @@ class Examples:
 
     @cached_property
     def by_chance(self) -> Floats:
-        """Each unlisted pair's weight in a shuffled prior that keeps the degrees, since well-studied genes stand out."""
+        """Each unlisted pair's weight in a shuffled prior that keeps the degrees, as well-studied genes stand out."""
         degrees = np.maximum(np.bincount(self.targets, self.listed), 1)
         return np.asarray(self.counts * ~self.listed * degrees[self.targets] * self.rates[self.regulators])
 
