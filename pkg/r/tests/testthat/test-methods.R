@@ -52,7 +52,8 @@ test_that("R baselines run in this session and leave its random numbers alone", 
 
 test_that("times and series give directions and lags", {
   made <- simulate_expression(20, 120, time_points = 12)
-  sheet <- data.frame(minutes = made$samples$time, flask = made$samples$series, row.names = rownames(made$samples))
+  sheet <- data.frame(minutes = made$samples$time, flask = made$samples$series)
+  rownames(sheet) <- rownames(made$samples)
   edges <- infer(made$expression, samples = sheet, time = "minutes", series = "flask", progress = FALSE)$edges
   expect_gt(nrow(edges), 10)
   expect_gt(mean(paste(edges$source, edges$target) %in% paste(made$truth$regulator, made$truth$target)), 0.7)
