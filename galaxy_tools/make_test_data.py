@@ -100,6 +100,10 @@ def write_cells() -> None:
     sheet = pd.DataFrame({"barcode": [f"cell{i}" for i in range(len(types))], "cell_type": types})
     sheet["barcode"].to_csv(FOLDER / "barcodes.tsv", index=False, header=False)
     sheet.to_csv(FOLDER / "cell_types.tsv", sep="\t", index=False)
+    cells = anndata.AnnData(
+        sparse.csr_matrix(counts.T), sheet.set_index("barcode"), pd.DataFrame(index=list(levels))
+    )
+    cells.write_h5ad(FOLDER / "cells.h5ad", compression="gzip")
 
 
 def main() -> None:
@@ -127,7 +131,12 @@ def main() -> None:
         rewired = lg.rewiring(x, regulators=list(MODULES), samples=sheet, by="treatment", progress=False)
         rewired.save(scratch, force=True)
         shutil.copyfile(Path(scratch) / "network.npz", FOLDER / "rewired.npz")
-        lg.baseline(x, "pearson", progress=False).export(FOLDER / "pearson.tsv", force=True)
+    pearson = lg.baseline(x, "pearson", progress=False)
+    pearson.export(FOLDER / "pearson.tsv", force=True)
+    # Galaxy's Filter drops the header, unless it is told to skip it.
+    filtered = pearson.edges.query("source == 'tfA' or target == 'tfA'")
+    filtered.to_csv(FOLDER / "filtered.tsv", sep="\t", index=False, header=False, float_format="%.6g")
+    (FOLDER / "symbols.tsv").write_text("id\tsymbol\ntfA\tALPHA\na1\tFirst\n")
 
 
 if __name__ == "__main__":

@@ -8,13 +8,14 @@
     <command detect_errors="exit_code"><![CDATA[
 @ACTIVITY_LINKS@
 localgrn activity --output activity.tsv @ACTIVITY_ARGUMENTS@ > '$summary'
+@NAME_COLUMNS@ activity=activity.tsv
     ]]></command>
     <inputs>
         <expand macro="activity_inputs"/>
     </inputs>
     <outputs>
         <expand macro="summary"/>
-        <expand macro="table" name="activity" path="activity.tsv" title="activity" columns="sample"/>
+        <expand macro="table" name="activity" path="activity.tsv" title="activity"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

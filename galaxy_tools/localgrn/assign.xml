@@ -8,12 +8,13 @@
     <command detect_errors="exit_code"><![CDATA[
 @ASSIGN_LINKS@
 localgrn assign --output contexts.tsv @ASSIGN_ARGUMENTS@
+@NAME_COLUMNS@ contexts=contexts.tsv
     ]]></command>
     <inputs>
         <expand macro="assign_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="contexts" path="contexts.tsv" title="contexts" columns="sample,context,rule,sign"/>
+        <expand macro="table" name="contexts" path="contexts.tsv" title="contexts"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

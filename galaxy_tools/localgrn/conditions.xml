@@ -8,12 +8,13 @@
     <command detect_errors="exit_code"><![CDATA[
 @CONDITIONS_LINKS@
 localgrn conditions --output conditions.tsv @CONDITIONS_ARGUMENTS@
+@NAME_COLUMNS@ conditions=conditions.tsv
     ]]></command>
     <inputs>
         <expand macro="conditions_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="conditions" path="conditions.tsv" title="edges" columns="column,value,source,target,pattern,sign,effect,r_inside,r_outside,slope_inside,slope_outside,n_inside,n_outside,q_value"/>
+        <expand macro="table" name="conditions" path="conditions.tsv" title="edges"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

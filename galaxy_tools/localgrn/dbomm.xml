@@ -14,7 +14,7 @@ localgrn dbomm --output result @DBOMM_ARGUMENTS@
         <expand macro="dbomm_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="result" columns="@EDGE_COLUMNS@,@CONTEXT_COLUMNS@"/>
+        <expand macro="result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="5">

@@ -8,16 +8,20 @@
     <command detect_errors="exit_code"><![CDATA[
 @DREAM4_LINKS@
 localgrn benchmark dream4 --output benchmark --figure-format $advanced.figure_format @DREAM4_ARGUMENTS@
+@NAME_COLUMNS@
+    skipped=benchmark/skipped.tsv
+    runs=benchmark/runs.tsv
+    means=benchmark/summary.tsv
     ]]></command>
     <inputs>
         <expand macro="dream4_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="skipped" path="benchmark/skipped.tsv" title="skipped" columns="method,set,reason"/>
-        <expand macro="table" name="runs" path="benchmark/runs.tsv" title="runs" columns="method,kind,network,average_precision,chance,auroc,precision,recall,accuracy,empty_accuracy,n_edges,directed_average_precision,directed_auroc,seconds"/>
+        <expand macro="table" name="skipped" path="benchmark/skipped.tsv" title="skipped"/>
+        <expand macro="table" name="runs" path="benchmark/runs.tsv" title="runs"/>
         <expand macro="figure" name="times" stem="benchmark/time" title="time"/>
         <expand macro="figure" name="figure" stem="benchmark/accuracy" title="accuracy"/>
-        <expand macro="table" name="means" path="benchmark/summary.tsv" title="means" columns="kind,method,average_precision,chance,auroc,precision,recall,accuracy,empty_accuracy,n_edges,directed_average_precision,directed_auroc,seconds,networks"/>
+        <expand macro="table" name="means" path="benchmark/summary.tsv" title="means"/>
     </outputs>
     <tests>
         <test expect_num_outputs="5">

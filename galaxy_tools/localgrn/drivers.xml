@@ -8,6 +8,7 @@
     <command detect_errors="exit_code"><![CDATA[
 @DRIVERS_LINKS@
 localgrn drivers --output drivers.tsv --figure 'heatmap.$advanced.figure_format' @DRIVERS_ARGUMENTS@ > '$summary'
+@NAME_COLUMNS@ drivers=drivers.tsv
     ]]></command>
     <inputs>
         <expand macro="drivers_inputs"/>
@@ -15,7 +16,7 @@ localgrn drivers --output drivers.tsv --figure 'heatmap.$advanced.figure_format'
     <outputs>
         <expand macro="summary"/>
         <expand macro="figure" name="figure" stem="heatmap" title="heat map"/>
-        <expand macro="table" name="drivers" path="drivers.tsv" title="drivers" columns="regulator,value,effect,q_value,p_value,r,targets,specificity,specific_q_value"/>
+        <expand macro="table" name="drivers" path="drivers.tsv" title="drivers"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">

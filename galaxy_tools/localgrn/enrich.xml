@@ -8,13 +8,14 @@
     <command detect_errors="exit_code"><![CDATA[
 @ENRICH_LINKS@
 localgrn enrich --output terms.tsv @ENRICH_ARGUMENTS@ > '$summary'
+@NAME_COLUMNS@ enriched=terms.tsv
     ]]></command>
     <inputs>
         <expand macro="enrich_inputs"/>
     </inputs>
     <outputs>
         <expand macro="summary"/>
-        <expand macro="table" name="enriched" path="terms.tsv" title="terms" columns="group,term,name,namespace,overlap,group_size,term_size,fold,p_value,q_value,westfall_young,genes"/>
+        <expand macro="table" name="enriched" path="terms.tsv" title="terms"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

@@ -8,6 +8,7 @@
     <command detect_errors="exit_code"><![CDATA[
 @EVALUATE_LINKS@
 localgrn evaluate --output measures.tsv --plot 'curves.$advanced.figure_format' @EVALUATE_ARGUMENTS@ > '$summary'
+@NAME_COLUMNS@ measures=measures.tsv
     ]]></command>
     <inputs>
         <expand macro="evaluate_inputs"/>
@@ -15,7 +16,7 @@ localgrn evaluate --output measures.tsv --plot 'curves.$advanced.figure_format' 
     <outputs>
         <expand macro="summary"/>
         <expand macro="figure" name="figure" stem="curves" title="precision-recall curves"/>
-        <expand macro="table" name="measures" path="measures.tsv" title="measures" columns="name,average_precision,chance,auroc,precision,recall,accuracy,empty_accuracy,directed,n_edges,n_correct,n_known,n_ranked,n_pairs,real_mean,real_sd,background_mean,background_sd,t_statistic,t_p_value"/>
+        <expand macro="table" name="measures" path="measures.tsv" title="measures"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">
@@ -27,7 +28,6 @@ localgrn evaluate --output measures.tsv --plot 'curves.$advanced.figure_format' 
                 <param name="network" value="pearson.tsv" ftype="tabular"/>
             </repeat>
             <param name="truth" value="truth.tsv" ftype="tabular"/>
-            <param name="direction" value="--undirected"/>
             <output name="summary" ftype="txt">
                 <assert_contents>
                     <has_text text="22 known edges"/>

@@ -8,14 +8,18 @@
     <command detect_errors="exit_code"><![CDATA[
 @EXPLAIN_LINKS@
 localgrn explain --output explanation --figure-format $advanced.figure_format @EXPLAIN_ARGUMENTS@ > '$summary'
+@NAME_COLUMNS@
+    membership=explanation/membership.tsv
+    conditions=explanation/conditions.tsv
+    contexts=explanation/contexts.tsv
     ]]></command>
     <inputs>
         <expand macro="explain_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="membership" path="explanation/membership.tsv" title="samples" columns="sample,context"/>
-        <expand macro="table" name="conditions" path="explanation/conditions.tsv" title="conditions" columns="context,column,value,effect,share_inside,share_outside,q_value"/>
-        <expand macro="table" name="contexts" path="explanation/contexts.tsv" title="contexts" columns="context,rule,size,sign,slope,pearson_r,source_centre,target_centre"/>
+        <expand macro="table" name="membership" path="explanation/membership.tsv" title="samples"/>
+        <expand macro="table" name="conditions" path="explanation/conditions.tsv" title="conditions"/>
+        <expand macro="table" name="contexts" path="explanation/contexts.tsv" title="contexts"/>
         <expand macro="summary"/>
         <expand macro="figure" name="figure" stem="explanation/scatter" title="scatter"/>
     </outputs>

@@ -33,6 +33,16 @@ localgrn export --output exported @EXPORT_ARGUMENTS@
                 </assert_contents>
             </output>
         </test>
+        <test expect_num_outputs="1">
+            <param name="network" value="filtered.tsv" ftype="tabular"/>
+            <param name="format" value="graphml"/>
+            <output name="exported" ftype="xml">
+                <assert_contents>
+                    <has_text text="edgedefault=&quot;undirected&quot;"/>
+                    <has_text text="&lt;edge " n="7"/>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
@@ -41,7 +51,7 @@ Writes the edges of a network for another program.
 
 **Input**
 
-The *network* output of any localgrn tool.
+The *network* output of any localgrn tool, or any table of edges, such as its *edges* after Galaxy's Filter or Sort.
 
 **Output**
 

@@ -8,12 +8,13 @@
     <command detect_errors="exit_code"><![CDATA[
 @GROUPINGS_LINKS@
 localgrn groupings --output groupings.tsv @GROUPINGS_ARGUMENTS@
+@NAME_COLUMNS@ groupings=groupings.tsv
     ]]></command>
     <inputs>
         <expand macro="groupings_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="groupings" path="groupings.tsv" title="groups" columns="grouping,size,edges,only_inside,only_outside,reversing,conditions,markers,samples"/>
+        <expand macro="table" name="groupings" path="groupings.tsv" title="groups"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

@@ -14,7 +14,7 @@ localgrn infer --output result @INFER_ARGUMENTS@
         <expand macro="infer_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="result" columns="@EDGE_COLUMNS@,stability,@CONTEXT_COLUMNS@,evidence,probability,direction,alternatives"/>
+        <expand macro="result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="6">
@@ -56,25 +56,28 @@ localgrn infer --output result @INFER_ARGUMENTS@
         <test expect_num_outputs="4">
             <conditional name="source">
                 <param name="kind" value="table"/>
-                <param name="expression" value="course_expression.tsv" ftype="tabular"/>
+                <param name="expression" value="expression.tsv" ftype="tabular"/>
             </conditional>
-            <param name="samples" value="course_samples.tsv" ftype="tabular"/>
-            <param name="extras" value=""/>
-            <section name="preparing">
-                <param name="time" value="minutes"/>
-                <repeat name="each_series">
-                    <param name="series" value="flask"/>
+            <param name="prior" value="truth.tsv" ftype="tabular"/>
+            <section name="reading">
+                <repeat name="taken">
+                    <param name="columns" value="s*"/>
                 </repeat>
+                <repeat name="dropped">
+                    <param name="drop_columns" value="s01"/>
+                </repeat>
+                <param name="names" value="symbols.tsv" ftype="tabular"/>
             </section>
             <output name="summary" ftype="txt">
                 <assert_contents>
-                    <has_text text="column minutes: 8 series (flask) with 88 steps of 15."/>
+                    <has_text text="The first sample is s02"/>
+                    <has_text text="Gene symbols (symbols.tsv) gives symbols to 2"/>
+                    <has_text text="22 of them were given, and 0 are new"/>
                 </assert_contents>
             </output>
             <output name="edges" ftype="tabular">
                 <assert_contents>
-                    <has_text text="&#9;lag&#10;"/>
-                    <has_text_matching expression="\tknown\t[^\n]*\t15(\.0)?\n"/>
+                    <has_text_matching expression="\ntfA\ta1\t[^\n]+\tgiven\t[^\n]+\tALPHA\tFirst\n"/>
                 </assert_contents>
             </output>
         </test>
@@ -92,6 +95,9 @@ A list of regulators makes the run faster and the directions more reliable.
 ``q_value`` only says that two genes depend on each other. ``probability`` says whether they do so directly; it is no
 proof of regulation, and is optimistic on real data. ``direction`` is *known* or a *guess*, ``alternatives`` names regulators
 that fit about as well, and ``stability`` is the share of the subsamples that support the edge.
+
+With *known edges as a prior*, ``origin`` says whether an edge was given or is new, and ``support`` whether the target
+follows the regulator's own level or its activity.
 
 For a time course, give a sample sheet with each sample's time and its flask or subject. Each edge then gets a ``lag``.
     ]]></help>

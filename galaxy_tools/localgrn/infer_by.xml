@@ -14,6 +14,7 @@ for folder in result/*/; do
     mv "\$folder/network.npz" "networks/\$name" &&
     mv "\$folder/edges.tsv" "edges/\$name" || exit 1;
 done
+@NAME_COLUMNS@ groups=result/networks.tsv comparison=result/comparison.tsv
     ]]></command>
     <inputs>
         <expand macro="infer_by_inputs"/>
@@ -25,8 +26,8 @@ done
         <collection name="edges" type="list" label="${tool.name} on ${on_string}: edges">
             <discover_datasets pattern="__designation__" directory="edges" format="tabular"/>
         </collection>
-        <expand macro="table" name="groups" path="result/networks.tsv" title="groups" columns="value,folder,n_samples,n_edges,skipped"/>
-        <expand macro="table" name="comparison" path="result/comparison.tsv" title="shared and specific edges" columns="source,target,score,sign,status,q_value,holds_in,listed_in"/>
+        <expand macro="table" name="groups" path="result/networks.tsv" title="groups"/>
+        <expand macro="table" name="comparison" path="result/comparison.tsv" title="shared and specific edges"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

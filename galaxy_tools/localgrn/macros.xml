@@ -4,8 +4,6 @@
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">26.0</token>
     <token name="@TABLES@">tabular,tsv,csv,txt,xlsx</token>
-    <token name="@EDGE_COLUMNS@">source,target,score,q_value,sign</token>
-    <token name="@CONTEXT_COLUMNS@">pattern,n_samples,pearson_r,context</token>
     <xml name="edam" token_operation="operation_2437">
         <edam_topics>
             <edam_topic>topic_0203</edam_topic>
@@ -30,34 +28,42 @@
         </expand>
     </xml>
 
-    <!-- Commands. Inputs are linked under plain names, so that messages name them. -->
+    <!-- Commands. An input's link has its field's label and its dataset's name, so that messages give both. -->
     <token name="@START@"><![CDATA[
 #import re
 #from shlex import quote
+#set $link_name = lambda label, dataset: quote('%s (%s)' % (label, re.sub(r'[/\x00-\x1f]', '_', str(dataset.element_identifier))[:50]))
 export LOCALGRN_INTERFACE=galaxy MPLCONFIGDIR="\${MPLCONFIGDIR:-\$PWD/.matplotlib}" &&
     ]]></token>
     <token name="@LINK_NETWORK@"><![CDATA[
-ln -s '$network' network.npz &&
+#set $network_link = $link_name('Network', $network)
+ln -s '$network' $network_link &&
     ]]></token>
     <token name="@LINK_EXPRESSION@"><![CDATA[
 #if $source.kind == 'table'
-    ln -s '$source.expression' expression_data &&
+    #set $expression_link = $link_name('Expression table', $source.expression)
+    ln -s '$source.expression' $expression_link &&
 #elif $source.kind == 'tenx'
-    mkdir expression_data &&
-    ln -s '$source.matrix' expression_data/matrix.mtx &&
-    ln -s '$source.features' expression_data/features.tsv &&
-    ln -s '$source.barcodes' expression_data/barcodes.tsv &&
+    #set $expression_link = $link_name('Matrix', $source.matrix)
+    mkdir $expression_link &&
+    ln -s '$source.matrix' $expression_link/matrix.mtx &&
+    ln -s '$source.features' $expression_link/features.tsv &&
+    ln -s '$source.barcodes' $expression_link/barcodes.tsv &&
 #else
-    mkdir expression_data &&
+    #set $expression_link = quote('Count files')
+    mkdir $expression_link &&
     #for $file in $source.files
         #set $sample = re.sub(r'^\.|[/\x00-\x1f]', '_', str($file.element_identifier))
-        ln -s '$file' ${quote('expression_data/' + $sample)} &&
+        ln -s '$file' $expression_link/${quote($sample)} &&
     #end for
 #end if
     ]]></token>
     <token name="@LINK_NETWORKS@"><![CDATA[
+#set $networks_link = ''
 #for $number, $entry in enumerate($networks, 1)
-    ln -s '$entry.network' network_$number &&
+    #set $link = $link_name('Network %d' % $number, $entry.network)
+    #set $networks_link += ' ' + $link
+    ln -s '$entry.network' $link &&
 #end for
     ]]></token>
     <token name="@NETWORKS_NAMES@"><![CDATA[
@@ -65,13 +71,11 @@ ln -s '$network' network.npz &&
     --name ${quote(str($entry.title) or '%d. %s' % ($number, $entry.network.element_identifier))}
 #end for
     ]]></token>
-    <token name="@NETWORKS@"><![CDATA[
-#for $number, $entry in enumerate($networks, 1)
-    network_$number
-#end for
-    ]]></token>
+    <!-- Followed by NAME=PATH for each table, since a table's columns depend on the run. -->
+    <token name="@NAME_COLUMNS@"><![CDATA[&& python '$__tool_directory__/column_names.py']]></token>
     <token name="@SUMMARISE@"><![CDATA[
 && localgrn summary result --figure 'figure.$advanced.figure_format' > '$summary'
+@NAME_COLUMNS@ edges=result/edges.tsv
     ]]></token>
 
     <!-- Inputs -->
@@ -86,6 +90,9 @@ ln -s '$network' network.npz &&
     </xml>
     <xml name="network">
         <param name="network" type="data" format="npz" label="Network" help="The 'network' output of a localgrn tool."/>
+    </xml>
+    <xml name="network_or_edges">
+        <param name="network" type="data" format="npz,@TABLES@,sif" label="Network or table of edges" help="The 'network' output of a localgrn tool, or its 'edges' after any filtering or sorting."/>
     </xml>
     <xml name="networks">
         <repeat name="networks" title="Network" min="1">
@@ -129,12 +136,8 @@ ln -s '$network' network.npz &&
     </xml>
 
     <!-- Outputs -->
-    <xml name="table" tokens="name,path,title,columns">
-        <data name="@NAME@" format="tabular" from_work_dir="@PATH@" label="${tool.name} on ${on_string}: @TITLE@">
-            <actions>
-                <action name="column_names" type="metadata" default="@COLUMNS@"/>
-            </actions>
-        </data>
+    <xml name="table" tokens="name,path,title">
+        <data name="@NAME@" format="tabular" from_work_dir="@PATH@" label="${tool.name} on ${on_string}: @TITLE@"/>
     </xml>
     <xml name="figure" tokens="name,stem,title" token_choice="advanced.figure_format">
         <data name="@NAME@" format="png" from_work_dir="@STEM@.p*" label="${tool.name} on ${on_string}: @TITLE@">
@@ -146,17 +149,18 @@ ln -s '$network' network.npz &&
     <xml name="summary">
         <data name="summary" format="txt" label="${tool.name} on ${on_string}: summary"/>
     </xml>
-    <xml name="result" token_columns="@EDGE_COLUMNS@">
+    <xml name="result">
         <data name="record" format="json" from_work_dir="result/run.json" label="${tool.name} on ${on_string}: record of the run">
             <filter>extras and 'record' in extras</filter>
         </data>
         <data name="report" format="html" from_work_dir="result/report.html" label="${tool.name} on ${on_string}: report">
             <filter>extras and 'report' in extras</filter>
         </data>
-        <data name="result" format="npz" from_work_dir="result/network.npz" label="${tool.name} on ${on_string}: network"/>
         <expand macro="summary"/>
         <expand macro="figure" name="figure" stem="figure" title="figure"/>
-        <expand macro="table" name="edges" path="result/edges.tsv" title="edges" columns="@COLUMNS@"/>
+        <expand macro="table" name="edges" path="result/edges.tsv" title="edges"/>
+        <!-- Last, since a form preselects the newest dataset that fits. -->
+        <data name="result" format="npz" from_work_dir="result/network.npz" label="${tool.name} on ${on_string}: network"/>
     </xml>
 
     <!-- Tests -->

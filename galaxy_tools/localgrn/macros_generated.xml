@@ -16,18 +16,19 @@
 @LINK_NETWORK@
 @LINK_EXPRESSION@
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
     ]]></token>
     <token name="@ASSIGN_ARGUMENTS@"><![CDATA[
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 --
-network.npz
+$network_link
 ${quote(str($first).strip())}
 ${quote(str($second).strip())}
-expression_data
+$expression_link
     ]]></token>
     <xml name="conditions_inputs">
         <expand macro="network" />
@@ -38,17 +39,18 @@ expression_data
 @START@
 @LINK_NETWORK@
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
     ]]></token>
     <token name="@CONDITIONS_ARGUMENTS@"><![CDATA[
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 --fdr $fdr
 --threads "\${GALAXY_SLOTS:-1}"
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="cut_inputs">
         <expand macro="network" />
@@ -101,13 +103,16 @@ network.npz
 @START@
 @LINK_NETWORK@
 #if $rule.by == 'precision'
-    ln -s '$rule.truth' truth_file &&
+    #set $truth_link = $link_name('Known edges', $rule.truth)
+    ln -s '$rule.truth' $truth_link &&
 #end if
 #if $rule.by == 'recall'
-    ln -s '$rule.truth' truth_file &&
+    #set $truth_link = $link_name('Known edges', $rule.truth)
+    ln -s '$rule.truth' $truth_link &&
 #end if
 #if $genes
-    ln -s '$genes' genes_file &&
+    #set $genes_link = $link_name('Edges of these genes', $genes)
+    ln -s '$genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@CUT_ARGUMENTS@"><![CDATA[
@@ -118,15 +123,15 @@ network.npz
     --min-score $rule.min_score
 #end if
 #if $rule.by == 'precision'
-    --truth truth_file
+    --truth $truth_link
     --precision $rule.precision
 #end if
 #if $rule.by == 'recall'
-    --truth truth_file
+    --truth $truth_link
     --recall $rule.recall
 #end if
 #if $genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #if str($per_gene)
     --per-gene $per_gene
@@ -143,7 +148,7 @@ $direct
 #end if
 --threads "\${GALAXY_SLOTS:-1}"
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="explain_inputs">
         <expand macro="network" />
@@ -166,12 +171,13 @@ network.npz
 @START@
 @LINK_NETWORK@
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
     ]]></token>
     <token name="@EXPLAIN_ARGUMENTS@"><![CDATA[
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $colour_by
     --colour-by ${quote(str($colour_by))}
@@ -179,33 +185,9 @@ network.npz
 --fdr $advanced.fdr
 --threads "\${GALAXY_SLOTS:-1}"
 --
-network.npz
+$network_link
 ${quote(str($first).strip())}
 ${quote(str($second).strip())}
-    ]]></token>
-    <xml name="export_inputs">
-        <expand macro="network" />
-        <param argument="--format" type="select" label="Format">
-            <option value="graphml" selected="true">GraphML, for Cytoscape, Gephi and igraph</option>
-            <option value="sif">SIF, for Cytoscape</option>
-            <option value="cx2">CX2, for Cytoscape and NDEx</option>
-            <option value="pyscenic">pySCENIC adjacencies</option>
-            <option value="beeline">BEELINE rankedEdges.csv</option>
-            <option value="dream">DREAM challenge predictions</option>
-            <option value="gmt">GMT regulons, each source's activated and repressed targets</option>
-            <option value="xlsx">A workbook in which every id is text</option>
-            <option value="matrix">The matrix of scores, sources in rows</option>
-            <option value="tsv">The edge table</option>
-        </param>
-    </xml>
-    <token name="@EXPORT_LINKS@"><![CDATA[
-@START@
-@LINK_NETWORK@
-    ]]></token>
-    <token name="@EXPORT_ARGUMENTS@"><![CDATA[
---format '$format'
---
-network.npz
     ]]></token>
     <xml name="groupings_inputs">
         <expand macro="network" />
@@ -217,7 +199,7 @@ network.npz
     <token name="@GROUPINGS_ARGUMENTS@"><![CDATA[
 --threads "\${GALAXY_SLOTS:-1}"
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="rewired_regulators_inputs">
         <expand macro="network" />
@@ -229,7 +211,7 @@ network.npz
     <token name="@REWIRED_REGULATORS_ARGUMENTS@"><![CDATA[
 --threads "\${GALAXY_SLOTS:-1}"
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="tree_inputs">
         <expand macro="network" />
@@ -248,7 +230,7 @@ network.npz
     <token name="@TREE_ARGUMENTS@"><![CDATA[
 --depth $advanced.depth
 --
-network.npz
+$network_link
 ${quote(str($gene).strip())}
     ]]></token>
     <xml name="activity_inputs">
@@ -331,18 +313,21 @@ ${quote(str($gene).strip())}
     <token name="@ACTIVITY_LINKS@"><![CDATA[
 @START@
 @LINK_EXPRESSION@
-ln -s '$regulons' regulons_file &&
+#set $regulons_link = $link_name('Regulons', $regulons)
+ln -s '$regulons' $regulons_link &&
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
     ]]></token>
     <token name="@ACTIVITY_ARGUMENTS@"><![CDATA[
---regulons regulons_file
+--regulons $regulons_link
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $reading.genes_in
     --genes-in '$reading.genes_in'
@@ -375,7 +360,7 @@ ln -s '$regulons' regulons_file &&
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -394,7 +379,7 @@ ln -s '$regulons' regulons_file &&
 #end if
 --min-targets $advanced.min_targets
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="add_regulons_inputs">
         <expand macro="expression" />
@@ -465,18 +450,21 @@ expression_data
     <token name="@ADD_REGULONS_LINKS@"><![CDATA[
 @START@
 @LINK_EXPRESSION@
-ln -s '$regulons' regulons_file &&
+#set $regulons_link = $link_name('Regulons', $regulons)
+ln -s '$regulons' $regulons_link &&
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
     ]]></token>
     <token name="@ADD_REGULONS_ARGUMENTS@"><![CDATA[
---regulons regulons_file
+--regulons $regulons_link
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $by
     --by ${quote(str($by))}
@@ -512,7 +500,7 @@ ln -s '$regulons' regulons_file &&
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #for $entry in $preparing.effects
     --adjust ${quote(str($entry.adjust))}
@@ -520,7 +508,7 @@ ln -s '$regulons' regulons_file &&
 --min-targets $advanced.min_targets
 --key ${quote(str($advanced.key))}
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="baseline_inputs">
         <param name="measure" type="select" label="Measure">
@@ -632,24 +620,28 @@ expression_data
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@BASELINE_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 --fdr $fdr
 #if $reading.genes_in
@@ -683,7 +675,7 @@ expression_data
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -698,7 +690,7 @@ expression_data
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -724,7 +716,7 @@ $advanced.keep_all
 --quiet
 --
 '$measure'
-expression_data
+$expression_link
     ]]></token>
     <xml name="r_baseline_inputs">
         <conditional name="package">
@@ -871,16 +863,20 @@ expression_data
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@R_BASELINE_ARGUMENTS@"><![CDATA[
@@ -908,10 +904,10 @@ expression_data
     --max-links $package.max_links
 #end if
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $reading.genes_in
     --genes-in '$reading.genes_in'
@@ -944,7 +940,7 @@ expression_data
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -959,7 +955,7 @@ expression_data
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -985,7 +981,7 @@ $advanced.keep_all
 --quiet
 --
 $package.measure
-expression_data
+$expression_link
     ]]></token>
     <xml name="evaluate_inputs">
         <expand macro="networks" />
@@ -1003,7 +999,7 @@ expression_data
         <section name="advanced" title="Advanced">
             <param argument="--genes" type="data" label="Genes that count" help="Count the pairs among these genes. By default a result's measured genes, or all that the lists name." optional="true" format="tabular,tsv,csv,txt,xlsx" />
             <param argument="--regulators" type="data" label="Regulators" help="Count only these as sources. By default a result's regulators, or all genes." optional="true" format="tabular,tsv,csv,txt,xlsx" />
-            <param argument="--symmetric" type="boolean" label="The edge lists are undirected" help="The edge lists are undirected, so each row stands for both directions. By default only a result's own edges.tsv can be." truevalue="--symmetric" falsevalue="" checked="false" />
+            <param argument="--symmetric" type="boolean" label="The edge lists are undirected" help="The edge lists are undirected, so each row stands for both directions. By default a table of localgrn's says which it is, and any other list is directed." truevalue="--symmetric" falsevalue="" checked="false" />
             <param argument="--rank-by" type="select" label="Strong scores are" help="Which scores of an edge list are strong.">
                 <option value="largest" selected="true">The largest</option>
                 <option value="absolute">The farthest from 0</option>
@@ -1015,29 +1011,32 @@ expression_data
     <token name="@EVALUATE_LINKS@"><![CDATA[
 @START@
 @LINK_NETWORKS@
-ln -s '$truth' truth_file &&
+#set $truth_link = $link_name('Known edges', $truth)
+ln -s '$truth' $truth_link &&
 #if $advanced.genes
-    ln -s '$advanced.genes' genes_file &&
+    #set $genes_link = $link_name('Genes that count', $advanced.genes)
+    ln -s '$advanced.genes' $genes_link &&
 #end if
 #if $advanced.regulators
-    ln -s '$advanced.regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $advanced.regulators)
+    ln -s '$advanced.regulators' $regulators_link &&
 #end if
     ]]></token>
     <token name="@EVALUATE_ARGUMENTS@"><![CDATA[
 @NETWORKS_NAMES@
---truth truth_file
+--truth $truth_link
 $direction
 --restrict '$restrict'
 #if $advanced.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #if $advanced.regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 $advanced.symmetric
 --rank-by '$advanced.rank_by'
 --
-@NETWORKS@
+$networks_link
     ]]></token>
     <xml name="dbomm_inputs">
         <expand macro="expression" />
@@ -1145,24 +1144,28 @@ $advanced.symmetric
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@DBOMM_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 $paper
 --fdr $fdr
@@ -1197,7 +1200,7 @@ $paper
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1212,7 +1215,7 @@ $paper
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -1238,7 +1241,7 @@ $advanced.keep_all
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="dream4_inputs">
         <param argument="--data" type="data_collection" label="The challenge's files" help="A list of the expression files and gold standards, under their own names." format="tabular,tsv,txt" collection_type="list" />
@@ -1399,18 +1402,21 @@ mkdir data &&
     <token name="@DRIVERS_LINKS@"><![CDATA[
 @START@
 @LINK_EXPRESSION@
-ln -s '$regulons' regulons_file &&
+#set $regulons_link = $link_name('Regulons', $regulons)
+ln -s '$regulons' $regulons_link &&
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
     ]]></token>
     <token name="@DRIVERS_ARGUMENTS@"><![CDATA[
---regulons regulons_file
+--regulons $regulons_link
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 --by ${quote(str($by))}
 #if $reading.genes_in
@@ -1444,7 +1450,7 @@ ln -s '$regulons' regulons_file &&
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1472,7 +1478,7 @@ ln -s '$regulons' regulons_file &&
 #end for
 --min-targets $advanced.min_targets
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="enrich_inputs">
         <expand macro="network" />
@@ -1507,6 +1513,7 @@ expression_data
                 <param argument="--modules" type="data" label="Modules" help="Test the modules in this table of genes, as saved from a search for modules." format="tabular" />
             </when>
         </conditional>
+        <param argument="--edges" type="data" label="Only these edges" help="Use these edges alone, such as the network's own table after filtering." optional="true" format="tabular,tsv,csv,txt,xlsx,sif" />
         <param argument="--fdr" type="float" label="False discovery rate" help="List terms up to this q-value. 1 lists every term that overlaps a group." value="0.05" min="0" max="1" />
         <section name="advanced" title="Advanced">
             <param argument="--min-size" type="integer" label="Smallest group to test" help="The smallest group to test." value="3" min="1" />
@@ -1520,32 +1527,41 @@ expression_data
 @START@
 @LINK_NETWORK@
 #if $terms.kind == 'annotations'
-    ln -s '$terms.annotations' annotations_file &&
+    #set $annotations_link = $link_name('Annotations', $terms.annotations)
+    ln -s '$terms.annotations' $annotations_link &&
     #if $terms.ontology
-        ln -s '$terms.ontology' ontology_file &&
+        #set $ontology_link = $link_name('Ontology', $terms.ontology)
+        ln -s '$terms.ontology' $ontology_link &&
     #end if
 #end if
 #if $terms.kind == 'sets'
-    ln -s '$terms.gene_sets' gene_sets_file &&
+    #set $gene_sets_link = $link_name('Gene sets', $terms.gene_sets)
+    ln -s '$terms.gene_sets' $gene_sets_link &&
 #end if
 #if $tested.groups == 'regulons'
     #if $tested.regulators
-        ln -s '$tested.regulators' regulators_file &&
+        #set $regulators_link = $link_name('Regulators', $tested.regulators)
+        ln -s '$tested.regulators' $regulators_link &&
     #end if
 #end if
 #if $tested.groups == 'table'
-    ln -s '$tested.modules' modules_file &&
+    #set $modules_link = $link_name('Modules', $tested.modules)
+    ln -s '$tested.modules' $modules_link &&
+#end if
+#if $edges
+    #set $edges_link = $link_name('Only these edges', $edges)
+    ln -s '$edges' $edges_link &&
 #end if
     ]]></token>
     <token name="@ENRICH_ARGUMENTS@"><![CDATA[
 #if $terms.kind == 'annotations'
-    --annotations annotations_file
+    --annotations $annotations_link
     #if $terms.ontology
-        --ontology ontology_file
+        --ontology $ontology_link
     #end if
 #end if
 #if $terms.kind == 'sets'
-    --gene-sets gene_sets_file
+    --gene-sets $gene_sets_link
 #end if
 #if $tested.groups == 'communities'
     --groups communities
@@ -1559,11 +1575,14 @@ expression_data
 #if $tested.groups == 'regulons'
     --groups regulons
     #if $tested.regulators
-        --regulators regulators_file
+        --regulators $regulators_link
     #end if
 #end if
 #if $tested.groups == 'table'
-    --modules modules_file
+    --modules $modules_link
+#end if
+#if $edges
+    --edges $edges_link
 #end if
 --fdr $fdr
 --min-size $advanced.min_size
@@ -1574,7 +1593,31 @@ expression_data
 --permutations $advanced.permutations
 --seed $advanced.seed
 --
-network.npz
+$network_link
+    ]]></token>
+    <xml name="export_inputs">
+        <expand macro="network_or_edges" />
+        <param argument="--format" type="select" label="Format">
+            <option value="graphml" selected="true">GraphML, for Cytoscape, Gephi and igraph</option>
+            <option value="sif">SIF, for Cytoscape</option>
+            <option value="cx2">CX2, for Cytoscape and NDEx</option>
+            <option value="pyscenic">pySCENIC adjacencies</option>
+            <option value="beeline">BEELINE rankedEdges.csv</option>
+            <option value="dream">DREAM challenge predictions</option>
+            <option value="gmt">GMT regulons, each source's activated and repressed targets</option>
+            <option value="xlsx">A workbook in which every id is text</option>
+            <option value="matrix">The matrix of scores, sources in rows</option>
+            <option value="tsv">The edge table</option>
+        </param>
+    </xml>
+    <token name="@EXPORT_LINKS@"><![CDATA[
+@START@
+@LINK_NETWORK@
+    ]]></token>
+    <token name="@EXPORT_ARGUMENTS@"><![CDATA[
+--format '$format'
+--
+$network_link
     ]]></token>
     <xml name="infer_inputs">
         <expand macro="expression" />
@@ -1682,30 +1725,35 @@ network.npz
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $prior
-    ln -s '$prior' prior_file &&
+    #set $prior_link = $link_name('Known edges, as a prior', $prior)
+    ln -s '$prior' $prior_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@INFER_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $prior
-    --prior prior_file
+    --prior $prior_link
 #end if
 --fdr $fdr
 $direct
@@ -1740,7 +1788,7 @@ $direct
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1755,7 +1803,7 @@ $direct
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -1783,7 +1831,7 @@ $advanced.keep_all
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="infer_by_inputs">
         <expand macro="expression" />
@@ -1892,30 +1940,35 @@ expression_data
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $prior
-    ln -s '$prior' prior_file &&
+    #set $prior_link = $link_name('Known edges, as a prior', $prior)
+    ln -s '$prior' $prior_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@INFER_BY_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 #if $prior
-    --prior prior_file
+    --prior $prior_link
 #end if
 --fdr $fdr
 $direct
@@ -1951,7 +2004,7 @@ $direct
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -1966,7 +2019,7 @@ $direct
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -1994,11 +2047,12 @@ $advanced.keep_all
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="modules_inputs">
         <expand macro="network" />
         <param argument="--samples" type="data" label="Sample sheet" help="The sample sheet. By default, the one that is stored with the network." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--edges" type="data" label="Only these edges" help="Use these edges alone, such as the network's own table after filtering." optional="true" format="tabular,tsv,csv,txt,xlsx,sif" />
         <param argument="--method" type="select" label="Group the genes by" help="Louvain communities suit most networks, and connected components sparse ones. Hierarchical clustering links all kept scores by their average.">
             <option value="communities" selected="true">Communities (Louvain)</option>
             <option value="components">Connected components</option>
@@ -2017,12 +2071,20 @@ expression_data
 @START@
 @LINK_NETWORK@
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
+#end if
+#if $edges
+    #set $edges_link = $link_name('Only these edges', $edges)
+    ln -s '$edges' $edges_link &&
 #end if
     ]]></token>
     <token name="@MODULES_ARGUMENTS@"><![CDATA[
 #if $samples
-    --samples samples_file
+    --samples $samples_link
+#end if
+#if $edges
+    --edges $edges_link
 #end if
 --method '$method'
 --min-size $min_size
@@ -2033,7 +2095,7 @@ expression_data
 #end if
 --seed $advanced.seed
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="promoters_inputs">
         <expand macro="network" />
@@ -2041,6 +2103,7 @@ network.npz
         <param argument="--gff" type="data" label="Its genes (GFF3)" help="Its genes, as GFF3." format="gff3,gff3.gz,gff" />
         <param argument="--operons" type="data" label="Operons" help="A table with the columns gene and operon. A gene that it does not list is an operon by itself." optional="true" format="tabular,tsv,csv,txt,xlsx" />
         <param argument="--regulators" type="data" label="Regulators" help="Whose targets to use. By default, the network's regulators." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--edges" type="data" label="Only these edges" help="Use these edges alone, such as the network's own table after filtering." optional="true" format="tabular,tsv,csv,txt,xlsx,sif" />
         <param argument="--length" type="integer" label="Length" help="Bases before the first gene's start." value="150" min="8" max="100000" />
         <section name="advanced" title="Advanced">
             <param argument="--min-operons" type="integer" label="Fewest operons or targets of a regulator" help="Leave out regulators with fewer operons." value="5" min="0" />
@@ -2050,23 +2113,34 @@ network.npz
     <token name="@PROMOTERS_LINKS@"><![CDATA[
 @START@
 @LINK_NETWORK@
-ln -s '$genome' genome_file &&
-ln -s '$gff' gff_file &&
+#set $genome_link = $link_name('Genome', $genome)
+ln -s '$genome' $genome_link &&
+#set $gff_link = $link_name('Its genes (GFF3)', $gff)
+ln -s '$gff' $gff_link &&
 #if $operons
-    ln -s '$operons' operons_file &&
+    #set $operons_link = $link_name('Operons', $operons)
+    ln -s '$operons' $operons_link &&
 #end if
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
+#end if
+#if $edges
+    #set $edges_link = $link_name('Only these edges', $edges)
+    ln -s '$edges' $edges_link &&
 #end if
     ]]></token>
     <token name="@PROMOTERS_ARGUMENTS@"><![CDATA[
---genome genome_file
---gff gff_file
+--genome $genome_link
+--gff $gff_link
 #if $operons
-    --operons operons_file
+    --operons $operons_link
 #end if
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
+#end if
+#if $edges
+    --edges $edges_link
 #end if
 --length $length
 --min-operons $advanced.min_operons
@@ -2074,7 +2148,7 @@ ln -s '$gff' gff_file &&
     --max-operons $advanced.max_operons
 #end if
 --
-network.npz
+$network_link
     ]]></token>
     <xml name="regnet_inputs">
         <expand macro="expression" />
@@ -2180,24 +2254,28 @@ network.npz
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@REGNET_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 $paper
 --fdr $fdr
@@ -2232,7 +2310,7 @@ $paper
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -2247,7 +2325,7 @@ $paper
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -2276,7 +2354,7 @@ $advanced.keep_all
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="rewiring_inputs">
         <expand macro="expression" />
@@ -2385,24 +2463,28 @@ expression_data
 @START@
 @LINK_EXPRESSION@
 #if $regulators
-    ln -s '$regulators' regulators_file &&
+    #set $regulators_link = $link_name('Regulators', $regulators)
+    ln -s '$regulators' $regulators_link &&
 #end if
 #if $samples
-    ln -s '$samples' samples_file &&
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
 #end if
 #if $reading.names
-    ln -s '$reading.names' names_file &&
+    #set $names_link = $link_name('Gene symbols', $reading.names)
+    ln -s '$reading.names' $names_link &&
 #end if
 #if $preparing.genes
-    ln -s '$preparing.genes' genes_file &&
+    #set $genes_link = $link_name('Genes to keep', $preparing.genes)
+    ln -s '$preparing.genes' $genes_link &&
 #end if
     ]]></token>
     <token name="@REWIRING_ARGUMENTS@"><![CDATA[
 #if $regulators
-    --regulators regulators_file
+    --regulators $regulators_link
 #end if
 #if $samples
-    --samples samples_file
+    --samples $samples_link
 #end if
 --by ${quote(str($by))}
 #if $reference
@@ -2440,7 +2522,7 @@ expression_data
     --drop-columns ${quote(str($entry.drop_columns))}
 #end for
 #if $reading.names
-    --names names_file
+    --names $names_link
 #end if
 #if $preparing.transform
     --transform '$preparing.transform'
@@ -2455,7 +2537,7 @@ expression_data
     --top-variable $preparing.top_variable
 #end if
 #if $preparing.genes
-    --genes genes_file
+    --genes $genes_link
 #end if
 #for $entry in $preparing.conditions
     --where ${quote(str($entry.where))}
@@ -2480,7 +2562,7 @@ $advanced.keep_all
 --threads "\${GALAXY_SLOTS:-1}"
 --quiet
 --
-expression_data
+$expression_link
     ]]></token>
     <xml name="simulate_inputs">
         <param argument="--n-genes" type="integer" label="Genes" help="Number of genes." value="100" min="2" />

@@ -8,18 +8,24 @@
     <command detect_errors="exit_code"><![CDATA[
 @MODULES_LINKS@
 localgrn modules --output modules --figure-format $advanced.figure_format @MODULES_ARGUMENTS@
+@NAME_COLUMNS@
+    eigengenes=modules/eigengenes.tsv
+    traits=modules/traits.tsv
+    hubs=modules/hubs.tsv
+    genes=modules/genes.tsv
+    modules=modules/modules.tsv
     ]]></command>
     <inputs>
         <expand macro="modules_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="eigengenes" path="modules/eigengenes.tsv" title="eigengenes" columns="sample"/>
-        <expand macro="table" name="traits" path="modules/traits.tsv" title="traits" columns="module,column,value,r,p_value,q_value"/>
+        <expand macro="table" name="eigengenes" path="modules/eigengenes.tsv" title="eigengenes"/>
+        <expand macro="table" name="traits" path="modules/traits.tsv" title="traits"/>
         <expand macro="figure" name="trait_figure" stem="modules/traits" title="modules by trait"/>
-        <expand macro="table" name="hubs" path="modules/hubs.tsv" title="hubs" columns="gene,module,degree,module_degree"/>
-        <expand macro="table" name="genes" path="modules/genes.tsv" title="genes" columns="gene,module,degree,module_degree"/>
+        <expand macro="table" name="hubs" path="modules/hubs.tsv" title="hubs"/>
+        <expand macro="table" name="genes" path="modules/genes.tsv" title="genes"/>
         <expand macro="figure" name="figure" stem="modules/heatmap" title="heat map"/>
-        <expand macro="table" name="modules" path="modules/modules.tsv" title="modules" columns="module,genes,edges,hubs"/>
+        <expand macro="table" name="modules" path="modules/modules.tsv" title="modules"/>
     </outputs>
     <tests>
         <test expect_num_outputs="7">
@@ -69,6 +75,8 @@ Groups the genes that have an edge into modules, and finds the best-connected ge
 **Input**
 
 The *network* output of any localgrn tool. A *sample sheet* is needed only if the network was made without one.
+
+To group only some edges, filter the *edges* table and give it under *Only these edges*.
 
 **Output**
 

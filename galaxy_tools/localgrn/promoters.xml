@@ -8,12 +8,13 @@
     <command detect_errors="exit_code"><![CDATA[
 @PROMOTERS_LINKS@
 localgrn promoters --output promoters @PROMOTERS_ARGUMENTS@
+@NAME_COLUMNS@ places=promoters/promoters.tsv
     ]]></command>
     <inputs>
         <expand macro="promoters_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="places" path="promoters/promoters.tsv" title="table" columns="regulator,operon,targets,contig,start,end,strand,sequence,file"/>
+        <expand macro="table" name="places" path="promoters/promoters.tsv" title="table"/>
         <collection name="sequences" type="list" label="${tool.name} on ${on_string}: sequences">
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.fasta$" directory="promoters" format="fasta"/>
         </collection>

@@ -14,7 +14,7 @@ localgrn regnet --output result @REGNET_ARGUMENTS@
         <expand macro="regnet_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="result" columns="@EDGE_COLUMNS@,${'stability,' if str($advanced.rounds) else ''}@CONTEXT_COLUMNS@"/>
+        <expand macro="result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">
@@ -41,7 +41,7 @@ localgrn regnet --output result @REGNET_ARGUMENTS@
             </output>
             <expand macro="is_png"/>
             <output name="edges" ftype="tabular">
-                <metadata name="column_names" value="@EDGE_COLUMNS@,@CONTEXT_COLUMNS@"/>
+                <metadata name="column_names" value="source,target,score,q_value,sign,pattern,n_samples,pearson_r,context,by_p_value,context_q_value,direction"/>
                 <assert_contents>
                     <expand macro="has_planted_edge"/>
                 </assert_contents>
@@ -53,7 +53,7 @@ localgrn regnet --output result @REGNET_ARGUMENTS@
                 <param name="expression" value="broken.tsv" ftype="tabular"/>
             </conditional>
             <assert_stderr>
-                <has_text_matching expression="Error: expression_data, line 4 \(a2\), column s04: .*high"/>
+                <has_text_matching expression="Expression table \(broken\.tsv\), line 4 \(a2\), column s04: .*high"/>
                 <not_has_text text="Traceback"/>
             </assert_stderr>
         </test>

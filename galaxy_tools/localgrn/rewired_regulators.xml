@@ -8,12 +8,13 @@
     <command detect_errors="exit_code"><![CDATA[
 @REWIRED_REGULATORS_LINKS@
 localgrn rewired-regulators --output regulators.tsv @REWIRED_REGULATORS_ARGUMENTS@
+@NAME_COLUMNS@ regulators=regulators.tsv
     ]]></command>
     <inputs>
         <expand macro="rewired_regulators_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="regulators" path="regulators.tsv" title="regulators" columns="regulator,changed,regulon,share,gained,lost,reversed,stronger,weaker"/>
+        <expand macro="table" name="regulators" path="regulators.tsv" title="regulators"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

@@ -14,7 +14,7 @@ localgrn rewiring --output result @REWIRING_ARGUMENTS@
         <expand macro="rewiring_inputs"/>
     </inputs>
     <outputs>
-        <expand macro="result" columns="@EDGE_COLUMNS@,change,group"/>
+        <expand macro="result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

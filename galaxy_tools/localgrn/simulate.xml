@@ -8,22 +8,18 @@
     <command detect_errors="exit_code"><![CDATA[
 @SIMULATE_LINKS@
 localgrn simulate --output simulation @SIMULATE_ARGUMENTS@
+@NAME_COLUMNS@
+    truth=simulation/truth.tsv
+    samples=simulation/samples.tsv
+    expression=simulation/expression.tsv
     ]]></command>
     <inputs>
         <expand macro="simulate_inputs"/>
     </inputs>
     <outputs>
-        <data name="truth" format="tabular" from_work_dir="simulation/truth.tsv" label="Simulated true edges">
-            <actions>
-                <action name="column_names" type="metadata" default="regulator,target,sign,context"/>
-            </actions>
-        </data>
+        <data name="truth" format="tabular" from_work_dir="simulation/truth.tsv" label="Simulated true edges"/>
         <data name="regulators" format="txt" from_work_dir="simulation/regulators.txt" label="Simulated regulators"/>
-        <data name="samples" format="tabular" from_work_dir="simulation/samples.tsv" label="Simulated sample sheet">
-            <actions>
-                <action name="column_names" type="metadata" default="sample,batch,treatment,strain,age"/>
-            </actions>
-        </data>
+        <data name="samples" format="tabular" from_work_dir="simulation/samples.tsv" label="Simulated sample sheet"/>
         <data name="expression" format="tabular" from_work_dir="simulation/expression.tsv" label="Simulated expression"/>
     </outputs>
     <tests>

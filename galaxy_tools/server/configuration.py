@@ -1,6 +1,7 @@
 """The files that configure a one-user Galaxy with our tools: SQLite, local jobs and no downloads."""
 
 import os
+import re
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ USER = "user@example.org"
 _BUNDLED = Path(sysconfig.get_path("purelib")) / "galaxy" / "tools" / "bundled"
 _TABLE_TOOLS = ("stats/filtering.xml", "filters/sorter.xml", "filters/headWrapper.xml")
 _METHODS = ("regnet", "dbomm", "rewiring", "baseline", "r_baseline")
+_ACTIVITY = ("activity", "drivers", "add_regulons")
 _COMPARING = ("evaluate", "simulate", "dream4")
 _R_TOOLS = ("localgrn_r_baseline", "localgrn_dream4")
 
@@ -62,6 +64,7 @@ def write_configuration(site: Site) -> Path:
         "bootstrap_admin_api_key": site.admin_key,
         "display_builtin_converters": False,
         "brand": "localgrn",
+        "static_welcome_html": str(SUITE / "server" / "welcome.html"),
         "log_level": "INFO",
         "dependency_resolvers": [],
         "conda_auto_init": False,
@@ -87,14 +90,17 @@ def _toolbox() -> ElementTree.ElementTree:
     toolbox = ElementTree.Element("toolbox")
     sections = {
         "Get data": [_BUNDLED / "data_source" / "upload.xml"],
-        "Start here": _named("infer"),
+        "Start here": _named("infer", "infer_by"),
+        "Regulators' activity": _named(*_ACTIVITY),
         "Other methods": _named(*_METHODS),
-        "Explore a network": [p for p in TOOLS if p.stem not in ("infer", *_METHODS, *_COMPARING)],
+        "Explore a network": [
+            p for p in TOOLS if p.stem not in ("infer", "infer_by", *_ACTIVITY, *_METHODS, *_COMPARING)
+        ],
         "Compare methods": _named(*_COMPARING),
         "Tables": [_BUNDLED / name for name in _TABLE_TOOLS],
     }
     for name, paths in sections.items():
-        section = ElementTree.SubElement(toolbox, "section", id=name.lower().replace(" ", "_"), name=name)
+        section = ElementTree.SubElement(toolbox, "section", id=re.sub(r"\W+", "_", name.lower()), name=name)
         for path in paths:
             ElementTree.SubElement(section, "tool", file=str(path))
     return ElementTree.ElementTree(toolbox)

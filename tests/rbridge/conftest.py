@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from localgrn.methods.rbridge.caller import MissingRError
+from localgrn.core.errors import NotInstalledError
 from localgrn.methods.registry import BASELINES, implementation_of
 
 # These are on conda-forge, so `make test-r` must never pass by skipping them.
@@ -16,7 +16,7 @@ def needs():
     def check(name):
         try:
             implementation_of(BASELINES[name]).requirements()
-        except MissingRError as error:
+        except NotInstalledError as error:
             if os.environ.get("LOCALGRN_REQUIRE_R") and name in ALWAYS_INSTALLED:
                 raise
             pytest.skip(str(error))

@@ -21,5 +21,6 @@ stale = [
 if "--check" in sys.argv:
     sys.exit(f"Stale, so run `make generate`: {', '.join(stale)}" if stale else 0)
 for name in stale:
+    (ROOT / name).parent.mkdir(exist_ok=True)
     (ROOT / name).write_text(files[name], "utf-8")
     print("Wrote", name)

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from generate import NOTICE, ROOT
+from generate import NOTICE, ROOT, workflows
 from generate.galaxy_forms import FIELD_NAMES, REPEAT_NAMES, SECTIONS, Branches, Form, forms_of
 from localgrn.api.network import Network
 from localgrn.api.verb import Verb
@@ -103,13 +103,10 @@ class _Tool:
     def add(self, option: Option, parent: Element, prefix: str) -> None:
         kind, flag = option.kind, option.flag.partition("/")[0]
         if kind in (Kind.EXPRESSION, Kind.NETWORK, Kind.NETWORKS):
-            macro = kind.name.lower()
-            SubElement(parent, "expand", macro=macro)
+            SubElement(parent, "expand", macro=kind.name.lower() + "_or_edges" * option.or_edges)
             self.links.append(f"@LINK_{kind.name}@")
             self.flags += ["@NETWORKS_NAMES@"] * (kind is Kind.NETWORKS)
-            self.arguments.append(
-                {Kind.EXPRESSION: "expression_data", Kind.NETWORK: "network.npz"}.get(kind, "@NETWORKS@")
-            )
+            self.arguments.append(f"${kind.name.lower()}_link")
             return
         name = FIELD_NAMES.get(option.name, option.name)
         variable, optional = prefix + name, option.default is None or option.only_if_given
@@ -146,7 +143,11 @@ class _Tool:
                 "#end for",
             ]
         elif kind in FILES:
-            self.links += _if(variable if optional else "", [f"ln -s '{variable}' {value} &&"])
+            link = [
+                f"#set {value} = $link_name({option.label!r}, {variable})",
+                f"ln -s '{variable}' {value} &&",
+            ]
+            self.links += _if(variable if optional else "", link)
         if is_argument(option):
             self.arguments.append(value)
         elif option.many and not option.choices:
@@ -188,7 +189,7 @@ def _fill(field: Element, option: Option, variable: str, optional: bool) -> str:
     if kind in (*FILES, Kind.FOLDER):
         field.attrib |= {"type": "data", "format": option.formats}
         field.attrib |= {"type": "data_collection", "collection_type": "list"} if kind is Kind.FOLDER else {}
-        return option.name if kind is Kind.FOLDER else f"{option.name}_file"
+        return option.name if kind is Kind.FOLDER else f"${option.name}_link"
     if kind is Kind.CHOICE:
         field.attrib |= {"type": "select"} | (
             {"multiple": "true", "optional": "false"} if option.many else {}
@@ -265,6 +266,5 @@ def files(verbs: list[Verb]) -> dict[str, str]:
         for form in forms
         if not (ROOT / (path := f"{FOLDER}/{form.tool}.xml")).exists()
     }
-    return lacking | {
-        f"{FOLDER}/macros_generated.xml": f"<!-- {NOTICE} -->\n<macros>\n{''.join(map(_macros, forms))}</macros>\n"
-    }
+    macros = f"<!-- {NOTICE} -->\n<macros>\n{''.join(map(_macros, forms))}</macros>\n"
+    return lacking | {f"{FOLDER}/macros_generated.xml": macros} | workflows.files(macros)

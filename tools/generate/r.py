@@ -82,7 +82,9 @@ def _function(verb: Verb, own_help: str) -> str:
     parameters = [o.name if o.default is REQUIRED else f"{o.name} = {_literal(o.default)}" for o in options]
     lines += ["#' @export", *_listed(f"{name} <- function(", parameters + ["..."] * is_s3, ") {")]
     lines += ["  refuse_dots(...)"] * is_s3
-    lines += [f"  {o.name} <- as_network({o.name})" for o in options if o.kind is Kind.NETWORK]
+    lines += [
+        f"  {o.name} <- as_network({o.name})" for o in options if o.kind is Kind.NETWORK and not o.or_edges
+    ]
     first = options[0].name
     if verb.name == "plot":
         lines.append('  draw(x, supplied("x"))')

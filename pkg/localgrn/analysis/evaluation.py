@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from localgrn.analysis.metrics import (
@@ -18,6 +19,9 @@ from localgrn.core.spelling import spell
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import listed_ids
+
+_TELLING_SCORES = 6
+"""Fewer distinct scores may be grades of confidence."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,7 @@ def judge(
         unmeasured=set().union(*(p.unmeasured for p in each)),
     )
     for name, prediction in predictions.items():
+        _check_independent(name, prediction.reported, known)
         if prediction.genes is None and len(prediction.ranked):
             _check_ids(name, genes_of(prediction.ranked), genes_of(known))
     return [
@@ -117,6 +122,20 @@ def judge(
 def _shared(groups: list[Collection[str] | None]) -> set[str] | None:
     stated = [set(group) for group in groups if group is not None]
     return set.intersection(*stated) if stated else None
+
+
+def _check_independent(name: str, reported: pd.DataFrame, known: pd.DataFrame) -> None:
+    """Pairs may agree, but their scores agree only if one table is a part of the other."""
+    if "score" not in known or "score" not in reported or known["score"].nunique() < _TELLING_SCORES:
+        return
+    both = known.merge(reported[["source", "target", "score"]], on=["source", "target"])
+    if len(both) >= min(len(known), len(reported)) > 0 and np.allclose(
+        both["score_x"], both["score_y"], 1e-4, 0
+    ):
+        raise InputError(
+            f"The known edges are those of {name} itself, with the same scores. Give edges from another source, "
+            "such as a database, as `truth=`."
+        )
 
 
 def _check_ids(name: str, listed: set[str], known: set[str]) -> None:

@@ -23,6 +23,7 @@ _METHODS = {
     "hierarchical": "Hierarchical clustering",
 }
 _GROUPS = _METHODS | {"regulons": "Regulons: each regulator's targets"}
+OnlyEdges = Annotated[Any, Option("Only these edges", Kind.EDGES, formats=f"{TABLES},sif", section="")]
 
 
 @verb(saves=Saves(folder=True, help="The folder to write.", with_figure=True))
@@ -36,6 +37,7 @@ def modules(
     n_modules: Annotated[int | None, Option("Number of modules", low=1)] = None,
     seed: Seed = 0,
     samples: Samples = None,
+    edges: OnlyEdges = None,
 ) -> "Modules":
     """Find a network's modules and hubs, among the genes that have an edge.
 
@@ -60,6 +62,8 @@ def modules(
         Fixes the community search.
     samples : DataFrame or path, optional
         The sample sheet. By default, the one that is stored with the network.
+    edges : DataFrame or path, optional
+        Use these edges alone, such as the network's own table after filtering.
 
     Returns
     -------
@@ -85,10 +89,10 @@ def modules(
     parameters = network.result.parameters
     sheet = sheet_for(network.data, samples, parameters.get("replicates"))
     found = modules_of(
-        network.edges,
+        _edges(network, edges),
         method,
         directed=network.directed,
-        scored=network.candidates if method == "hierarchical" else None,
+        scored=network.candidates if method == "hierarchical" and edges is None else None,
         min_size=min_size,
         resolution=resolution,
         neighbours=neighbours,
@@ -116,6 +120,7 @@ def enrich(
     permutations: Annotated[int, Option("Random gene sets", low=0, high=1_000_000)] = 1000,
     seed: Seed = 0,
     modules: Annotated[PathLike | None, Option("Modules", Kind.FILE, formats="tabular")] = None,
+    edges: OnlyEdges = None,
 ) -> "pd.DataFrame":
     """Test a network's modules or regulons for GO terms or other gene sets, against the measured genes.
 
@@ -147,6 +152,8 @@ def enrich(
         Fixes the random sets and the community search.
     modules : path, optional
         Test the modules in this table of genes, as saved from a search for modules.
+    edges : DataFrame or path, optional
+        Use these edges alone, such as the network's own table after filtering.
 
     Returns
     -------
@@ -174,7 +181,8 @@ def enrich(
 
     if (annotations is None) == (gene_sets is None) or (gene_sets is not None and ontology is not None):
         raise InputError("Give either `annotations=` (with `ontology=`, for GO) or `gene_sets=`.")
-    named, genes = _groups(network, groups, modules, regulators, min_size, seed), sorted(network.genes)
+    named = _groups(network, edges, groups, modules, regulators, min_size, seed)
+    genes = sorted(network.genes)
     finder = GeneFinder(genes, network.data.symbols)
     named = {group: finder.ids(map(str, members)) for group, members in named.items()}
     terms = (
@@ -197,20 +205,28 @@ def enrich(
 
 
 def _groups(
-    network: Network, groups: Any, table: PathLike | None, regulators: Any, min_size: int, seed: int
+    network: Network,
+    edges: Any,
+    groups: Any,
+    table: PathLike | None,
+    regulators: Any,
+    min_size: int,
+    seed: int,
 ) -> Mapping[Any, Iterable[str]]:
     from localgrn.analysis.modules import Partition, read_modules
 
     if regulators is not None and groups != "regulons":
         raise InputError("`regulators=` chooses among regulons. Add `groups='regulons'`.")
+    if edges is not None and (table is not None or not isinstance(groups, str)):
+        raise InputError("These groups are given, so `edges=` cannot change them. Leave it out.")
     if table is not None:
         if groups != "communities":
             raise InputError("Give `groups=` or `modules=`, not both.")
         return read_modules(table)
     if isinstance(groups, str):
         if groups == "regulons":
-            return _regulons(network, regulators)
-        groups = modules(network, groups, min_size=min_size, seed=seed)
+            return _regulons(network, edges, regulators)
+        groups = modules(network, groups, min_size=min_size, seed=seed, edges=edges)
     if not isinstance(groups, Partition | Mapping):
         raise InputError(
             f"`groups=` must be modules, a mapping from names to genes, or one of {some(_GROUPS)}."
@@ -218,11 +234,25 @@ def _groups(
     return groups.sets() if isinstance(groups, Partition) else groups
 
 
-def _regulons(network: Network, regulators: Any) -> dict[str, list[str]]:
+def _edges(network: Network, table: Any) -> "pd.DataFrame":
+    from localgrn.io.edge_lists import as_network_edges
+
+    if table is None:
+        return network.edges
+    edges = as_network_edges(table, finder := finder_of(network.data))
+    if unknown := sorted({*edges["source"], *edges["target"]}.difference(finder.genes)):
+        raise InputError(
+            f"The table in `edges=` has genes that the network lacks: {some(unknown)}. Give the network that the "
+            "table came from."
+        )
+    return edges
+
+
+def _regulons(network: Network, edges: Any, regulators: Any) -> dict[str, list[str]]:
     from localgrn.analysis.regulons import regulons
 
     return regulons(
-        network.edges,
+        _edges(network, edges),
         network.directed,
         finder_of(network.data),
         network.regulators if regulators is None else regulators,
@@ -240,6 +270,7 @@ def promoters(
     length: Annotated[int, Option("Length", low=limits.SHORTEST_PROMOTER, high=100_000, section="")] = 150,
     min_operons: Annotated[int, Option("Fewest operons or targets of a regulator", low=0)] = 5,
     max_operons: Annotated[int | None, Option("Most operons or targets of a regulator", low=1)] = None,
+    edges: OnlyEdges = None,
 ) -> "Promoters":
     """Collect the sequence before each regulator's targets, or before their operons, for motif discovery.
 
@@ -261,6 +292,8 @@ def promoters(
         Leave out regulators with fewer operons.
     max_operons : int, optional
         Keep only this many of a regulator's operons, those with the strongest edges.
+    edges : DataFrame or path, optional
+        Use these edges alone, such as the network's own table after filtering.
 
     Returns
     -------
@@ -286,7 +319,7 @@ def promoters(
     """
     from localgrn.analysis.promoters import find_promoters
 
-    targets = _regulons(network, regulators)
+    targets = _regulons(network, edges, regulators)
     return find_promoters(
         targets, finder_of(network.data), genome, gff, operons, length, min_operons, max_operons
     )

@@ -49,8 +49,8 @@ class JudgingOptions(OptionGroup):
     regulators : list of str or path, optional
         Count only these as sources. By default a result's regulators, or all genes.
     symmetric : bool, optional
-        The edge lists are undirected, so each row stands for both directions. By default only a result's own
-        edges.tsv can be.
+        The edge lists are undirected, so each row stands for both directions. By default a table of
+        localgrn's says which it is, and any other list is directed.
     rank_by : str
         Which scores of an edge list are strong.
     """
@@ -167,7 +167,10 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
         )
     if symmetric is None and path and path.name == "edges.tsv" and is_result(path.with_name("network.npz")):
         symmetric = not load(path.parent).directed
-    return from_edge_list(read_edges(source), bool(symmetric), options.rank_by)
+    edges = read_edges(source)
+    return from_edge_list(
+        edges, edges.attrs["undirected"] if symmetric is None else symmetric, options.rank_by
+    )
 
 
 @verb(r_name="simulate_expression", saves=Saves(folder=True, help="The folder to write."))

@@ -674,7 +674,7 @@ class Network(FromFiles):
 
         return to_networkx(self.edges, **self._scope)
 
-    @verb(r_name="export_network")
+    @verb(command=None, r_name=None)
     def export(
         self,
         path: Output,

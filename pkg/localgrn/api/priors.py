@@ -24,11 +24,8 @@ class PriorRun:
 
     def __init__(self, prior: Any, x: Any, options: RunOptions, reading: ReadingOptions) -> None:
         self.matrix = matrix = read_matrix(x, reading, options.regulators, options.samples)
-        edges = read_regulons(prior, matrix.genes, matrix.symbols)
-        matrix.notes += [
-            f"The prior: {note[0].lower()}{note[1:]}" if note.startswith("Matched") else note
-            for note in edges.attrs["notes"]
-        ]
+        edges = read_regulons(prior, matrix.genes, matrix.symbols, about="In the prior: ")
+        matrix.notes += edges.attrs["notes"]
         edges = edges.assign(source=edges["source_gene"])
         if edges.empty:
             raise InputError("`prior=` has no edges. Give a regulator and a target on each row.")

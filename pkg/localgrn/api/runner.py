@@ -8,7 +8,7 @@ import sys
 import warnings
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -38,6 +38,9 @@ from localgrn.prepare.depth_bands import as_scored
 from localgrn.prepare.preparation import prepare
 from localgrn.view.summary import unresolved, what_was_read
 
+if TYPE_CHECKING:
+    from localgrn.api.priors import PriorRun
+
 WORTH_ANNOUNCING = 30
 """Seconds."""
 _RECORDED = [
@@ -60,7 +63,7 @@ def run_method(
 ) -> Network:
     record = record.configured(own)
     options, scorer = options.with_defaults(record.defaults), implementation_of(record)
-    scorer.requirements()
+    scorer.requirements()  # A missing R package is told before any file is read.
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
     with_prior = None
@@ -90,19 +93,24 @@ def run_method(
 
 
 def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: RunOptions) -> Plan:
-    scorer, per_gene = implementation_of(record), None if options.keep_all else options.per_gene or None
-    return plan_run(scorer.cost(shape, own), shape, record.directed or scorer.by_target, per_gene)
+    scorer = implementation_of(record)
+    return plan_run(
+        scorer.cost(shape, own), shape, record.directed or scorer.by_target, options.partners_kept
+    )
 
 
 def run_prepared(
-    record: MethodRecord, data: Dataset, own: MethodOptions, options: RunOptions, with_prior: Any = None
+    record: MethodRecord,
+    data: Dataset,
+    own: MethodOptions,
+    options: RunOptions,
+    with_prior: "PriorRun | None" = None,
 ) -> Network:
-    """`record` is configured. `with_prior` is a `PriorRun`."""
+    """`record` is configured."""
     record, data = for_these_cells(record, data, own, options, with_prior is not None)
     scorer, progress = implementation_of(record), Progress(options.progress)
     versions = _versions() | scorer.requirements()
-    per_gene = None if options.keep_all else options.per_gene or None
-    cut = Cut(options.fdr, per_gene, options.keep_all, direct=record.direct)
+    cut = Cut(options.fdr, options.partners_kept, options.keep_all, direct=record.direct)
     if data.views.differ:
         record = replace(record, directed=True)
     progress.say(what_was_read(data))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from localgrn.api import benchmark, methods, regulators
 from localgrn.api.biology import enrich, modules, promoters
 from localgrn.api.evaluation import simulate
+from localgrn.api.exporting import export
 from localgrn.api.network import Network, load
 from localgrn.api.verb import public
 from localgrn.core.errors import InputError
@@ -34,6 +35,7 @@ __all__ = [
     "drivers",
     "enrich",
     "evaluate",
+    "export",
     "infer",
     "load",
     "modules",
@@ -433,8 +435,8 @@ def compare(
     regulators : list of str or path, optional
         Count only these as sources. By default a result's regulators, or all genes.
     symmetric : bool, optional
-        The edge lists are undirected, so each row stands for both directions. By default only a result's
-        own edges.tsv can be.
+        The edge lists are undirected, so each row stands for both directions. By default a table of
+        localgrn's says which it is, and any other list is directed.
     rank_by : {'largest', 'absolute', 'smallest'}
         Which scores of an edge list are strong.
 
@@ -738,8 +740,8 @@ def evaluate(
     regulators : list of str or path, optional
         Count only these as sources. By default a result's regulators, or all genes.
     symmetric : bool, optional
-        The edge lists are undirected, so each row stands for both directions. By default only a result's
-        own edges.tsv can be.
+        The edge lists are undirected, so each row stands for both directions. By default a table of
+        localgrn's says which it is, and any other list is directed.
     rank_by : {'largest', 'absolute', 'smallest'}
         Which scores of an edge list are strong.
 

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import signal
 import sys
 import warnings
@@ -18,7 +19,7 @@ from localgrn.api.network import load
 from localgrn.api.verb import VERBS
 from localgrn.cli.commands import FORCE, INTERRUPTED_STATUS, VerbCommand, figure_option
 from localgrn.cli.options import PATH, in_galaxy, in_shell, parameter_of
-from localgrn.core.errors import DataWarning, InputError
+from localgrn.core.errors import DataWarning, InputError, NotInstalledError
 from localgrn.core.options import options_of
 from localgrn.core.spelling import spelling
 from localgrn.core.version import __version__
@@ -27,19 +28,26 @@ from localgrn.io.files import check_file, protecting
 INPUT_ERROR_STATUS = 2
 
 
+def _cure_first(error: InputError) -> str:
+    """Galaxy's history shows only the start of a message. Its first sentence is the cause."""
+    cause, *rest = re.split(r"(?<=\.)\s(?=[A-Z“])", str(error), maxsplit=1)
+    cure = (
+        ["Ask this Galaxy's administrator to install it."] if isinstance(error, NotInstalledError) else rest
+    )
+    return f"What to do: {cure[0]}\nWhy: {cause}" if cure else cause
+
+
 class _App(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Galaxy's tools set this, so that messages name the form's fields.
-        with (
-            spelling(in_galaxy if os.environ.get("LOCALGRN_INTERFACE") == "galaxy" else in_shell),
-            warnings.catch_warnings(),
-        ):
+        is_galaxy = os.environ.get("LOCALGRN_INTERFACE") == "galaxy"
+        with spelling(in_galaxy if is_galaxy else in_shell), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             warnings.simplefilter("always", DataWarning)
             try:
                 return super().invoke(ctx)
             except InputError as error:
-                click.echo(f"Error: {error}", err=True)
+                click.echo(_cure_first(error) if is_galaxy else f"Error: {error}", err=True)
                 sys.exit(INPUT_ERROR_STATUS)
             except MemoryError:
                 click.echo(

@@ -150,7 +150,7 @@ def _arguments(verb: Verb, typed: dict[str, Any]) -> dict[str, Any]:
     """The verb's arguments, from the command's."""
     given = {name: value for name, value in typed.items() if name in verb.options}
     for name, option in verb.options.items():
-        if option.kind is Kind.NETWORK:
+        if option.kind is Kind.NETWORK and not option.or_edges:
             given["self" if verb.is_method else name] = load(given.pop(name))
         elif option.kind is Kind.NETWORKS:
             labels = typed.get("names") or list(map(str, given[name]))

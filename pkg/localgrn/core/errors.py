@@ -27,6 +27,10 @@ class InputError(ValueError):
         return spell(super().__str__())
 
 
+class NotInstalledError(InputError):
+    """A library or a program is missing, which only an administrator can mend in Galaxy."""
+
+
 def some(names: Iterable[object], most: int = 5) -> str:
     """List the first few names for a message, and count the rest."""
     texts = [str(name) for name in names]

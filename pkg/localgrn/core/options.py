@@ -59,6 +59,8 @@ class Option:
     """Each value, with its label."""
     or_object: bool = False
     """Python and R may give an object in place of a choice."""
+    or_edges: bool = False
+    """A table of edges may stand for the network."""
     many: bool = False
     formats: str = TABLES
     """Galaxy's datatypes, for a file."""

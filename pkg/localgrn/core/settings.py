@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from localgrn.core.options import Kind, Option, OptionGroup, PathLike
 
 PER_GENE = 50
+UNDIRECTED = "undirected"
+"""In every row of an undirected network's table, so that any part of the table still says so."""
 PATTERNS = {
     "global": "Global",
     "local": "Local",
@@ -190,6 +192,10 @@ class RunOptions(OptionGroup):
     donors: Annotated[
         str | None, Option("Column of the cells' donors", section="preparing", trailing=True)
     ] = None
+
+    @property
+    def partners_kept(self) -> int | None:
+        return None if self.keep_all else self.per_gene or None
 
     @property
     def names_times(self) -> bool:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from localgrn.core.arrays import Ints
-from localgrn.core.errors import InputError
+from localgrn.core.errors import InputError, NotInstalledError
 from localgrn.core.table import spans
 from localgrn.core.version import __version__
 from localgrn.engine.job import Work
@@ -20,7 +20,7 @@ from localgrn.methods.base import Scores
 try:
     import distributed
 except ImportError as error:
-    raise InputError("Running on a cluster needs Dask: pip install 'dask[distributed]'") from error
+    raise NotInstalledError("Running on a cluster needs Dask: pip install 'dask[distributed]'") from error
 
 TASK_SECONDS = 1.0
 CONNECT_SECONDS = 10

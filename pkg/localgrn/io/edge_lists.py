@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Floats
 from localgrn.core.errors import InputError
+from localgrn.core.settings import UNDIRECTED
 from localgrn.io.files import is_path
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.tables import names
@@ -41,6 +43,8 @@ _GRADES = {"A": 5.0, "B": 4.0, "C": 3.0, "D": 2.0, "E": 1.0}
 """DoRothEA's levels of confidence."""
 _TRUTHS = {"True": "1", "TRUE": "1", "False": "0", "FALSE": "0"}
 _ROWS_TO_JUDGE = 1000
+_OWN_TITLES = ["source", "target", "score", "q_value", "sign"]
+_OF_GENES = re.compile(r".*_name|alternatives|resembles")
 
 
 @dataclass(frozen=True)
@@ -79,35 +83,70 @@ class _Table:
 
 
 def read_edges(
-    source: Any, finder: GeneFinder | None = None, regulators: Collection[str] | None = None
+    source: Any,
+    finder: GeneFinder | None = None,
+    regulators: Collection[str] | None = None,
+    whole: bool = False,
 ) -> pd.DataFrame:
     """Read the columns source and target as text, and score and sign where there are any. Rows keep their order.
 
     `source` is a path, a frame, or pairs or triples. Repeated edges and self-loops are kept. A sign of 0 is
     unknown. Genes that `finder` knows get its ids, and `regulators` tell a matrix's axes apart. `attrs["notes"]`
-    says what was done.
+    says what was done, and `attrs["undirected"]` whether the table calls itself so. `whole` keeps its other columns.
     """
     notes: list[str] = []
-    edges = _read(as_pandas(source), finder, regulators or (), notes)
+    edges, others = _read(as_pandas(source), finder, regulators or (), notes)
     if "sign" not in edges and "score" in edges and (edges["score"] < 0).any():
         edges["sign"] = np.sign(edges["score"].fillna(0)).astype(np.int64)
     if finder is not None:
         ends = np.array(finder.ids(edges[["source", "target"]].to_numpy().ravel()), object).reshape(-1, 2)
         edges = edges.assign(source=ends[:, 0], target=ends[:, 1])
         notes += finder.notes
-    edges.attrs = {"notes": notes}
+    if whole:
+        edges = edges.assign(**{str(title): _typed(others[title]) for title in others if title not in edges})
+        edges = edges[sorted(edges, key=lambda title: [*_OWN_TITLES, title].index(title))]
+    is_undirected = any(len(cells) and cells.isin([UNDIRECTED]).all() for _, cells in others.items())
+    edges.attrs = {"notes": notes, "undirected": is_undirected}
     return edges
+
+
+def _typed(cells: "pd.Series[Any]") -> Any:
+    if not _OF_GENES.fullmatch(str(cells.name)):
+        with suppress(ValueError, TypeError):
+            return pd.to_numeric(cells).to_numpy()
+    return cells.to_numpy()
+
+
+def _with_own_header(rows: SmallTable) -> SmallTable:
+    """Filtering or sorting one of our tables, as in Galaxy, may drop its header or move it among the edges."""
+    if rows.titles is not None or not rows.cells:
+        return rows
+    place = next((i for i, row in enumerate(rows.cells) if row[:3] == _OWN_TITLES[:3]), None)
+    if place is not None:
+        cells, lines = rows.cells[:place] + rows.cells[place + 1 :], np.delete(rows.lines, place).tolist()
+        return rows._replace(titles=rows.cells[place], cells=cells, lines=lines)
+    if all(
+        len(row) > len(_OWN_TITLES)
+        and is_number(row[2])
+        and is_number(row[3] or "0")
+        and row[4] in ("-1", "0", "1")
+        for row in rows.cells[:_ROWS_TO_JUDGE]
+    ):
+        more = range(len(_OWN_TITLES), max(map(len, rows.cells)))
+        return rows._replace(titles=[*_OWN_TITLES, *(f"c{j + 1}" for j in more)])
+    return rows
 
 
 def _read(
     source: Any, finder: GeneFinder | None, regulators: Collection[str], notes: list[str]
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The edges, and the columns that name neither end."""
     if is_path(source):
-        rows = read_small_table(source, Clues(_heads, _verdict))
+        rows = _with_own_header(read_small_table(source, Clues(_heads, _verdict)))
         if rows.titles is None and _is_sif(rows):
             links = [(row[0], target, row[1]) for row in rows.cells for target in row[2:] if target]
             edges = pd.DataFrame(links, columns=["source", "target", "sign"], dtype=object)
-            return _with_signs(edges[["source", "target"]], edges["sign"].tolist())
+            return _with_signs(edges[["source", "target"]], edges["sign"].tolist()), pd.DataFrame()
         table = _Table(as_frame(rows), rows.name, rows.separator, rows.lines, "line")
         whole = table if rows.titles else None
     elif isinstance(source, Iterable):
@@ -120,7 +159,7 @@ def _read(
     else:
         raise InputError(f"An edge list is a path, a DataFrame or pairs of ids, not {type(source).__name__}.")
     if whole is not None and (matrix := _as_matrix(whole)) is not None:
-        return _from_matrix(matrix, finder, regulators, notes)
+        return _from_matrix(matrix, finder, regulators, notes), pd.DataFrame()
     return _from_list(table, finder, notes)
 
 
@@ -218,7 +257,9 @@ def _from_matrix(
     return pd.DataFrame(ends, dtype=object).assign(score=weights[i, j])
 
 
-def _from_list(table: _Table, finder: GeneFinder | None, notes: list[str]) -> pd.DataFrame:
+def _from_list(
+    table: _Table, finder: GeneFinder | None, notes: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     titles = table.titles
     free = [j for j, title in enumerate(titles) if title not in ("", "unnamed0") or j]
     if len(free) < 2:
@@ -249,7 +290,14 @@ def _from_list(table: _Table, finder: GeneFinder | None, notes: list[str]) -> pd
             f"{table.name}, {table.unit} {table.places[lacking[0]]} lacks a source or a target. Complete or "
             "remove it."
         )
+    return _with_scores_and_signs(edges, table, scores, free), table.cells.iloc[:, sorted(scores + free)]
 
+
+def _with_scores_and_signs(
+    edges: pd.DataFrame, table: _Table, scores: list[int], free: list[int]
+) -> pd.DataFrame:
+    """`scores` are the columns titled like one, and `free` those that have no other use."""
+    titles = table.titles
     signs = [j for j in free if _holds_signs(table, j, named=bool(_SIGN.fullmatch(titles[j])))]
     unnamed = [
         j
@@ -284,3 +332,10 @@ def _holds_signs(table: _Table, position: int, named: bool) -> bool:
 def _with_signs(edges: pd.DataFrame, words: list[str]) -> pd.DataFrame:
     signs = np.array([_SIGNS.get(word.lower(), 0) for word in words], np.int64)
     return edges.assign(sign=signs) if signs.any() else edges
+
+
+def as_network_edges(source: Any, finder: GeneFinder | None = None) -> pd.DataFrame:
+    """A table with all its columns, as a network has its edges: strongest first, each with a score and a sign."""
+    edges = read_edges(source, finder, whole=True)
+    lacking = {title: value for title, value in (("score", 1.0), ("sign", 0)) if title not in edges}
+    return edges.assign(**lacking).sort_values("score", ascending=False, kind="stable", ignore_index=True)

@@ -29,10 +29,13 @@ class _Looking(GeneFinder):
         return list(names)
 
 
-def read_regulons(source: Any, genes: Sequence[str], symbols: Mapping[str, str]) -> pd.DataFrame:
+def read_regulons(
+    source: Any, genes: Sequence[str], symbols: Mapping[str, str], about: str = ""
+) -> pd.DataFrame:
     """Give edges as `read_edges` does, also from a GMT file or a mapping of each regulator to its targets.
 
     Regulators keep the user's names, and `source_gene` has their ids. A target's symbol stands for all its probes.
+    `about` starts each note on how the names were matched.
     """
     edges, finder = _read(source, _Looking(genes, symbols)), GeneFinder(genes, symbols)
     notes = edges.attrs.pop("notes")
@@ -47,7 +50,7 @@ def read_regulons(source: Any, genes: Sequence[str], symbols: Mapping[str, str])
         edges["target"] = [probes.get(name, name) for name in edges["target"]]
         edges = edges.explode("target", ignore_index=True)
         finder.ambiguous = {name: ids for name, ids in finder.ambiguous.items() if name not in probes}
-    edges.attrs["notes"] = notes + finder.notes
+    edges.attrs["notes"] = notes + [about + note for note in finder.notes]
     return edges
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import counted
 from localgrn.core.result import Result
-from localgrn.core.settings import PATTERNS
+from localgrn.core.settings import PATTERNS, UNDIRECTED
 from localgrn.engine.selection import Selection
 
 _LEADING = (
@@ -47,7 +47,8 @@ def edge_table(result: Result, selection: Selection, places: Any = slice(None)) 
     order = [name for name in _LEADING if name in table] + [name for name in table if name not in _LEADING]
     order.sort(key=lambda name: name == "lag")  # Last, so that the other columns keep their places.
     edges = pd.DataFrame({_TITLES.get(name, name): table[name] for name in order}, copy=False)
-    return result.data.named(edges, "source", "target")
+    edges = result.data.named(edges, "source", "target")
+    return edges if result.method.directed else edges.assign(direction=UNDIRECTED)
 
 
 def labelled(edges: pd.DataFrame, data: Dataset) -> pd.DataFrame:

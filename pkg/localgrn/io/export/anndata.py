@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from localgrn.core.errors import InputError
+from localgrn.core.errors import NotInstalledError
 from localgrn.core.options import PathLike
 from localgrn.core.version import __version__
 from localgrn.io.expression.h5ad import REGULON_COLUMN, is_anndata
@@ -20,7 +20,7 @@ def _library() -> Any:
     try:
         import anndata
     except ImportError as error:
-        raise InputError(
+        raise NotInstalledError(
             "Writing regulons to an AnnData needs that library. Run: pip install anndata"
         ) from error
     return anndata

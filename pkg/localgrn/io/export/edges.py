@@ -5,6 +5,7 @@ An undirected edge appears once.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def write_export(
     """
     if (format := format or SUFFIXES.get(ending_of(path))) is None:
         raise InputError(f"The name {path} gives no format. Set `format=` to one of: {', '.join(FORMATS)}.")
-    separator = separator_for(path)
+    write_exactly = partial(write_table, path=path, separator=separator_for(path), exact=True)
     if format in ("graphml", "cx2"):
         write = write_graphml if format == "graphml" else write_cx2
         facts = {name: str(value) for name, value in (about or {}).items()}
@@ -51,21 +52,23 @@ def write_export(
     elif format == "matrix":
         matrix = score_matrix(edges, directed=directed, genes=genes, regulators=regulators)
         sources = pd.Series(matrix.index, index=matrix.index, name="source")
-        write_table(pd.concat([sources, matrix], axis=1), path, separator=separator)
+        write_exactly(pd.concat([sources, matrix], axis=1))
     elif format == "tsv":
-        write_table(edges, path, separator=separator)
+        write_exactly(edges)
     elif format == "gmt":
         _write_gmt(arrows_of(edges.assign(score=edges["sign"]), directed, regulators), path, directed)
     else:
         arrows = arrows_of(edges, directed, regulators)
         weights = _positive(arrows["score"].to_numpy(float))
         if format == "dream":
-            write_table(arrows.assign(score=weights / weights.max(initial=0.0)), path, header=False)
+            write_exactly(
+                arrows.assign(score=weights / weights.max(initial=0.0)), separator="\t", header=False
+            )
         elif format == "beeline":
-            write_table(arrows.assign(score=weights).set_axis(["Gene1", "Gene2", "EdgeWeight"], axis=1), path)
+            table = arrows.assign(score=weights).set_axis(["Gene1", "Gene2", "EdgeWeight"], axis=1)
+            write_exactly(table, separator="\t")
         else:
-            table = arrows.assign(score=weights).set_axis(["TF", "target", "importance"], axis=1)
-            write_table(table, path, separator=separator)
+            write_exactly(arrows.assign(score=weights).set_axis(["TF", "target", "importance"], axis=1))
 
 
 def to_networkx(

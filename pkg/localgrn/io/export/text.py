@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from localgrn.core.arrays import Floats
 from localgrn.core.options import PathLike
 from localgrn.core.table import spans
 from localgrn.io.files import ending_of, whole_stream
@@ -15,7 +16,9 @@ from localgrn.io.files import ending_of, whole_stream
 Texts = Any
 """An Arrow array of strings, or one str that stands for every row."""
 
+DIGITS = 6
 _CELLS_AT_ONCE = 1_000_000
+_LARGEST_EXACT_POWER = 22
 
 
 def slices(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -67,15 +70,31 @@ def separator_for(path: PathLike) -> str:
     return "," if ending_of(path) == ".csv" else "\t"
 
 
-def write_table(frame: pd.DataFrame, path: PathLike, *, separator: str = "\t", header: bool = True) -> None:
+def _shortened(values: Floats) -> Floats:
+    """Round to `DIGITS` significant digits, but keep every digit before the point."""
+    with np.errstate(all="ignore"):
+        decimals = np.nan_to_num(DIGITS - 1 - np.floor(np.log10(np.abs(values))), posinf=0).clip(0)
+        scale = 10.0**decimals
+        short = np.round(values * scale) / scale
+    tiny = decimals > _LARGEST_EXACT_POWER
+    short[tiny] = [float(f"{value:.{DIGITS}g}") for value in values[tiny]]
+    return np.asarray(short)
+
+
+def _cells(column: "pd.Series[Any]", separator: str, exact: bool) -> Texts:
+    if column.dtype.kind == "f" and not exact:
+        return as_texts(pd.Series(_shortened(column.to_numpy(float, na_value=np.nan))))
+    return as_texts(column) if is_number(column) else _quoted(as_texts(column), separator)
+
+
+def write_table(
+    frame: pd.DataFrame, path: PathLike, *, separator: str = "\t", header: bool = True, exact: bool = False
+) -> None:
     """Write a frame without its index, as UTF-8. Gaps are empty; cells are quoted only where they must be."""
     with whole_stream(path) as stream:
         if header:
             names = _quoted(pa.array([str(name) for name in frame.columns], pa.string()), separator)
             stream.write((separator.join(names.to_pylist()) + "\n").encode())
         for part in slices(frame):
-            cells = [
-                as_texts(column) if is_number(column) else _quoted(as_texts(column), separator)
-                for _, column in part.items()
-            ]
+            cells = [_cells(column, separator, exact) for _, column in part.items()]
             write_texts(stream, _lines(cells, separator))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core import limits
-from localgrn.core.errors import InputError, some
+from localgrn.core.errors import InputError, NotInstalledError, some
 from localgrn.core.table import spans
 from localgrn.io.expression.features import IDS, KINDS, SYMBOLS, cell_matrix, compact
 from localgrn.io.expression.h5ad import choose_layer, read_h5ad
@@ -34,7 +34,7 @@ def read_hdf5(source: Source, layer: str | None, id_column: str | int | None) ->
             if groups:
                 return _read_tenx(name, file, groups, layer, id_column)
     except ImportError as error:
-        raise InputError(f"{name} is an HDF5 file. To read it, run: pip install anndata") from error
+        raise NotInstalledError(f"{name} is an HDF5 file. To read it, run: pip install anndata") from error
     except (InputError, MemoryError):
         raise
     except Exception as error:  # The errors of h5py and anndata share no narrower base.

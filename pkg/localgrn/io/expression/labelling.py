@@ -21,6 +21,7 @@ from localgrn.io.tables.cells import is_number, is_whole
 from localgrn.io.tables.measures import is_measure_alone, measure_rank
 
 _FOLDER = "Give a folder that holds every sample's own file (in Galaxy, a collection)"
+_FEW_GENES = 20
 _DECOYS = frozenset({"reverse", "contaminant", "potentialcontaminant", "onlyidentifiedbysite"})
 """MaxQuant's columns that mark a row with +."""
 
@@ -35,6 +36,8 @@ def label_table(
     """`usual` is where the genes are if nothing shows it."""
     corner, rows = take_row_ids(table, reading)
     genes_in = reading.genes_in or table.genes_in
+    if genes_in is None and not table.chosen:
+        _refuse_other_tables(table, corner or "", rows)
     if genes_in != "columns":
         _refuse_one_sample(table, rows)
     if rows is None and table.labels and not text_columns(table) and names.heads_genes(table.titles[0]):
@@ -126,6 +129,30 @@ def one_sample_measures(table: LaidOut) -> dict[int, int]:
         if is_measure_alone(title) and (rank := measure_rank(title)) is not None
     }
     return ranks if len(ranks) > max(1, len(titles) / 2) else {}
+
+
+def _refuse_other_tables(table: LaidOut, corner: str, rows: list[str] | None) -> None:
+    """A sample sheet or a table of edges is easily chosen by mistake, and it has numbers too."""
+    if table.titles[:3] == ["source", "target", "score"]:
+        raise InputError(
+            f"{table.name} is a table of edges. Give the table of expression values in its place."
+        )
+    measured = [title for title in table.columns or () if not names.is_sample_trait(title)]
+    described = [*text_columns(table), *filter(names.is_sample_trait, table.columns or ())]
+    of_samples = names.heads_samples(corner) or (
+        sum(map(names.is_sample_trait, described)) > 1 and not names.heads_genes(corner)
+    )
+    if (
+        of_samples
+        and rows
+        and len(set(rows)) == len(rows)
+        and len(measured) < min(len(described), _FEW_GENES)
+    ):
+        kept = f" If {some(measured, 3)} are genes, set `genes_in='columns'`." * (len(measured) > 1)
+        raise InputError(
+            f"{table.name} looks like a sample sheet, with the columns {some(described, 3)}.{kept} Give the table "
+            "of expression values in its place, and this one as `samples=`."
+        )
 
 
 def _refuse_one_sample(table: LaidOut, rows: list[str] | None) -> None:

@@ -122,6 +122,8 @@ def _below_title(rows: Rows, width: int, clues: Clues) -> int:
         start = next((i for i in range(1, len(top)) if rows.lines[i] > rows.lines[i - 1] + 1), 0)
         start = 0 if width > 1 and any(len(row) >= max(width, 3) for row in top[:start]) else start
     for i in range(start, len(top)):
+        if len(top[i]) >= max(full, 3) and all(top[i][:3]) and is_number(top[i][2]):
+            break  # Data, though sorting may have left a header further down.
         # A row of groups above the header has gaps or repeats.
         if len(set(filter(None, top[i][1:]))) + 1 == len(top[i]) >= full:
             if i == start or any(map(clues.is_title, top[i])):

@@ -8,11 +8,11 @@ import pandas as pd
 
 from localgrn.core.arrays import Bools, Ints
 from localgrn.core.dataset import Dataset, Shape
-from localgrn.core.errors import InputError, some
+from localgrn.core.errors import InputError, NotInstalledError, some
 from localgrn.core.method import MethodOptions
 from localgrn.core.pairs import Pairs
 from localgrn.methods.base import Cost, External
-from localgrn.methods.rbridge.caller import MissingRError, call_r
+from localgrn.methods.rbridge.caller import call_r
 
 MOST_PAIRS = 50_000_000
 FEWEST_SHARED_SAMPLES = 8
@@ -71,7 +71,7 @@ class RBaseline(External):
     def requirements(cls) -> dict[str, str]:
         status = call_r("package_status", {"package": cls.package})
         if "error" in status:
-            raise MissingRError(
+            raise NotInstalledError(
                 f"{cls.package.lower()} needs the R package {cls.package} ({status['error'][0]}). "
                 f'In R, run: {cls.installer}("{cls.package}")'
             )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from localgrn.core.errors import InputError
+from localgrn.core.errors import NotInstalledError
 
 R_SOURCE = Path(__file__).with_name("baselines.R")
 
@@ -17,10 +17,6 @@ RCaller = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 """Takes a function's name and its arguments (scalars and flat float arrays), and returns its named list."""
 
 _caller: RCaller | None = None
-
-
-class MissingRError(InputError):
-    """R, rpy2 or an R package is not installed."""
 
 
 def set_r_caller(caller: RCaller | None) -> None:
@@ -45,7 +41,7 @@ def _reticulate_r() -> RCaller:
     """Use the R that hosts this Python. reticulate adds the module rpycall, and `r` to evaluate R code."""
     host: Any = getattr(sys.modules["__main__"], "r", None)
     if type(host).__name__ != "R":
-        raise MissingRError(
+        raise NotInstalledError(
             "The R baselines need reticulate's `r`, but Python's r is something else. Rename that variable "
             "and restart R, or call baseline() of the R package localgrn."
         )
@@ -62,7 +58,7 @@ def _embedded_r() -> RCaller:
 
         rinterface.initr()
     except (ImportError, OSError, RuntimeError, ValueError) as error:
-        raise MissingRError(
+        raise NotInstalledError(
             f"The R baselines need R and rpy2, which did not start ({error}). Install R, put it on the PATH "
             "or set R_HOME, and run: pip install rpy2"
         ) from error
