@@ -42,6 +42,7 @@ requirements:
     - psutil >=5.9
     - pyarrow >=16
     - python-calamine >=0.12
+    - rdata >=1.0
     - rich >=13.7
     - scipy >=1.13
     - statsmodels >=0.14.2

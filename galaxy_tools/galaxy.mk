@@ -4,7 +4,8 @@ GALAXY_R_APP ?= .renv
 GALAXY_PORT ?= 8080
 GALAXY_TOOLS := galaxy_tools/localgrn
 GALAXY_WORKFLOWS := $(wildcard galaxy_tools/workflows/*/*.gxwf.yml)
-GALAXY_TESTS ?= $(filter-out $(GALAXY_TOOLS)/macros%,$(wildcard $(GALAXY_TOOLS)/*.xml)) $(GALAXY_WORKFLOWS)
+GALAXY_TESTS ?= $(filter-out $(GALAXY_TOOLS)/macros%,$(wildcard $(GALAXY_TOOLS)/*.xml)) $(GALAXY_WORKFLOWS) \
+	galaxy_tools/server/test_in_browser.py
 GALAXY_SERVE := $(GALAXY_VENV)/bin/python galaxy_tools/server/serve.py --app $(GALAXY_APP) --r-app $(GALAXY_R_APP)
 PLANEMO := $(GALAXY_VENV)/bin/planemo
 
@@ -15,7 +16,7 @@ galaxy: install-galaxy
 
 test-galaxy: install-galaxy lint-galaxy
 	test -x $(GALAXY_R_APP)/bin/localgrn || $(MAKE) test-r
-	$(GALAXY_SERVE) --test $(GALAXY_TESTS)
+	$(GALAXY_SERVE) --test-python $(BIN)/python --test $(GALAXY_TESTS)
 
 # The two skipped checks ask the Tool Shed and bio.tools.
 lint-galaxy: $(GALAXY_VENV)/.ready

@@ -1595,6 +1595,34 @@ $expression_link
 --
 $network_link
     ]]></token>
+    <xml name="example_inputs">
+        <param name="name" type="select" label="Study" help="The study.">
+            <option value="leukaemia" selected="true">Leukaemia: 128 patients of two lineages</option>
+            <option value="pbmc">Blood: 3,774 single cells</option>
+            <option value="ecoli">E. coli: 278 samples, with its genome</option>
+            <option value="time-course">DREAM4: ten simulated time series</option>
+        </param>
+        <section name="advanced" title="Advanced">
+            <param argument="--data" type="data_collection" label="The published files" help="For a machine without a network: the study's published files, under their own names." optional="true" format="data" collection_type="list" />
+        </section>
+    </xml>
+    <token name="@EXAMPLE_LINKS@"><![CDATA[
+@START@
+#if $advanced.data
+    mkdir data &&
+    #for $file in $advanced.data
+        #set $file_name = re.sub(r'[^\w.-]', '_', str($file.element_identifier))
+        ln -s '$file' 'data/$file_name' &&
+    #end for
+#end if
+    ]]></token>
+    <token name="@EXAMPLE_ARGUMENTS@"><![CDATA[
+#if $advanced.data
+    --data data
+#end if
+--
+'$name'
+    ]]></token>
     <xml name="export_inputs">
         <expand macro="network_or_edges" />
         <param argument="--format" type="select" label="Format">

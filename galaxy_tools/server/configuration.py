@@ -89,12 +89,14 @@ def _named(*names: str) -> list[Path]:
 def _toolbox() -> ElementTree.ElementTree:
     toolbox = ElementTree.Element("toolbox")
     sections = {
-        "Get data": [_BUNDLED / "data_source" / "upload.xml"],
+        "Get data": [_BUNDLED / "data_source" / "upload.xml", *_named("example")],
         "Start here": _named("infer", "infer_by"),
         "Regulators' activity": _named(*_ACTIVITY),
         "Other methods": _named(*_METHODS),
         "Explore a network": [
-            p for p in TOOLS if p.stem not in ("infer", "infer_by", *_ACTIVITY, *_METHODS, *_COMPARING)
+            p
+            for p in TOOLS
+            if p.stem not in ("example", "infer", "infer_by", *_ACTIVITY, *_METHODS, *_COMPARING)
         ],
         "Compare methods": _named(*_COMPARING),
         "Tables": [_BUNDLED / name for name in _TABLE_TOOLS],

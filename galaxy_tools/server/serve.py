@@ -109,13 +109,18 @@ def load_workflows(site: Site, key: str) -> None:
             api(site, key, "POST", "workflows", workflow=workflow)
 
 
-def run_tests(site: Site, key: str, paths: list[Path]) -> int:
+def run_tests(site: Site, key: str, paths: list[Path], python: Path) -> int:
     command = [BIN / "planemo", "test", "--engine", "external_galaxy", "--no_shed_install"]
     command += ["--galaxy_url", site.url, "--galaxy_admin_key", site.admin_key, "--galaxy_user_key", key]
     command += ["--test_timeout", str(SECONDS_FOR_A_TEST)]
     # planemo cannot report on tools and workflows in one run.
     batches = ([path for path in paths if path.suffix == ending] for ending in (".xml", ".yml"))
     statuses = [subprocess.run([*command, *batch], check=False).returncode for batch in batches if batch]
+    if in_browser := [path for path in paths if path.suffix == ".py"]:
+        variables = os.environ | {"GALAXY_URL": site.url, "GALAXY_KEY": key}
+        statuses.append(
+            subprocess.run([python, "-m", "pytest", *in_browser], env=variables, check=False).returncode
+        )
     if failed := any(statuses):
         show_log(site, "server")
         show_log(site, "worker")
@@ -139,6 +144,9 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, help="keep histories here (default: keep nothing)")
     parser.add_argument("--port", type=int, default=0, help="default: any free one")
     parser.add_argument("--test", type=Path, nargs="+", help="test these tools and workflows, then stop")
+    parser.add_argument(
+        "--test-python", type=Path, help="one with pytest and Playwright, for tests in a browser"
+    )
     options = parser.parse_args()
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
@@ -159,7 +167,7 @@ def main() -> int:
         check_tools(site, key)
         load_workflows(site, key)
         if options.test:
-            return run_tests(site, key, options.test)
+            return run_tests(site, key, options.test, options.test_python)
         (site.folder / "api-key").write_text(key)
         if not has_r:
             print("The R baselines will not run until `make test-r` has made their environment.")

@@ -88,7 +88,7 @@ def test_every_table_gets_its_column_names(name):
         f"{data.get('name')}={data.get('from_work_dir')}"
         for data in tool.findall("outputs/data[@format='tabular']")
     }
-    assert set(tool.findtext("command").partition("column_names.py'")[2].split()) == tables
+    assert set(re.findall(r"\w+=\S+", tool.findtext("command").partition("column_names.py'")[2])) == tables
 
 
 def test_the_stored_test_network_opens():

@@ -135,13 +135,16 @@ class _Tool:
             field.set("optional", "true")
         value = _fill(field, option, variable, optional)
         if kind is Kind.FOLDER:
-            self.links += [
-                f"mkdir {name} &&",
-                f"#for $file in {variable}",
-                r"    #set $file_name = re.sub(r'[^\w.-]', '_', str($file.element_identifier))",
-                f"    ln -s '$file' '{name}/$file_name' &&",
-                "#end for",
-            ]
+            self.links += _if(
+                variable if optional else "",
+                [
+                    f"mkdir {name} &&",
+                    f"#for $file in {variable}",
+                    r"    #set $file_name = re.sub(r'[^\w.-]', '_', str($file.element_identifier))",
+                    f"    ln -s '$file' '{name}/$file_name' &&",
+                    "#end for",
+                ],
+            )
         elif kind in FILES:
             link = [
                 f"#set {value} = $link_name({option.label!r}, {variable})",
@@ -153,7 +156,7 @@ class _Tool:
         elif option.many and not option.choices:
             self.flags += [loop, f"    {flag} {value}", "#end for"]
         else:
-            test = variable if kind in (*FILES, Kind.TEXT, Kind.CHOICE) else f"str({variable})"
+            test = variable if kind in (*FILES, Kind.FOLDER, Kind.TEXT, Kind.CHOICE) else f"str({variable})"
             self.flags += _if(test if optional else "", [f"{flag} {value}"])
 
 

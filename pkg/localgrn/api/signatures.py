@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from localgrn.api import benchmark, methods, regulators
 from localgrn.api.biology import enrich, modules, promoters
 from localgrn.api.evaluation import simulate
+from localgrn.api.examples import example
 from localgrn.api.exporting import export
 from localgrn.api.network import Network, load
 from localgrn.api.verb import public
@@ -35,6 +36,7 @@ __all__ = [
     "drivers",
     "enrich",
     "evaluate",
+    "example",
     "export",
     "infer",
     "load",

@@ -6,24 +6,16 @@ from pathlib import Path
 
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
+from localgrn.datasets.downloads import Source, cache, on_github
 from localgrn.io.files import whole_file
 
 KINDS = ("multifactorial", "knockouts", "knockdowns", "timeseries")
 NETWORKS = (1, 2, 3, 4, 5)
-TIMEOUT_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Source:
-    """Files under one address, with the SHA-256 of each."""
-
-    address: str
-    checksums: dict[str, str]
-
-
 ARCHIVE = "lightlyProcessedDownloadedData.tar.gz"
-EXPRESSION = Source(
-    "https://raw.githubusercontent.com/bioc/DREAM4/d901bd60f4c621ad2df0244931c60a9f3780fed8/inst/extdata/",
+EXPRESSION = on_github(
+    "bioc/DREAM4",
+    "d901bd60f4c621ad2df0244931c60a9f3780fed8",
+    "inst/extdata",
     {ARCHIVE: "1dede2b7578c552da2521c2ca31ebbcdaa04245eb7e54084e217d46731a871b2"},
 )
 
@@ -34,9 +26,10 @@ def _gold_standard(kind: str, network: int) -> str:
     return f"100{own}/DREAM4_GoldStandard_InSilico_Size100{own}_{network}.tsv"
 
 
-GOLD_STANDARDS = Source(
-    "https://raw.githubusercontent.com/dreamtools/dreamtools/250bf595f64a7508d3e98f31e5d28acf65e0f6e6/"
-    "dreamtools/dream4/D4C2/goldstandard/",
+GOLD_STANDARDS = on_github(
+    "dreamtools/dreamtools",
+    "250bf595f64a7508d3e98f31e5d28acf65e0f6e6",
+    "dreamtools/dream4/D4C2/goldstandard",
     {
         _gold_standard("knockouts", 1): "839ed6be71f52313fc35256892a5e4e38faf7df637ee91e67757b996a3f12e1e",
         _gold_standard("knockouts", 2): "5bdf23ce7c28c7f0c2316661632ea17d2c1b79295507cbf12fd4010000d2f3d9",
@@ -92,31 +85,23 @@ def _expression_name(kind: str, network: int) -> str:
     return f"insilico_size100_{network}_{kind}.tsv"
 
 
+def member(archive: tarfile.TarFile, network: str, kind: str) -> bytes:
+    file = archive.extractfile(f"lightlyProcessedDownloadedData/insilico_size100_{network}/{kind}.tsv")
+    assert file is not None
+    return file.read()
+
+
 def download(
     folder: PathLike | None = None, *, expression: Source = EXPRESSION, gold: Source = GOLD_STANDARDS
 ) -> Path:
     """Fetch what `folder` (default: the user's cache) lacks, check every checksum, and return the folder."""
-    import pooch
-
-    home = Path(pooch.os_cache("localgrn")) / "dream4" if folder is None else Path(folder)
+    home = cache("dream4") if folder is None else Path(folder)
     for source in (expression, gold):
-        files = pooch.create(home, source.address, registry=source.checksums)
-        for name in source.checksums:
-            try:
-                files.fetch(name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS))
-            except (OSError, ValueError) as error:  # pooch raises ValueError for a wrong checksum
-                raise InputError(
-                    f"Cannot download {source.address}{name}: {error}\n"
-                    "Try again, or give a folder of the DREAM4 files with `data=`."
-                ) from error
+        source.fetch(home)
     with tarfile.open(home / ARCHIVE) as archive:
         for network in NETWORKS:
             for kind in KINDS:
                 own = "_multifactorial" if kind == "multifactorial" else ""
-                member = archive.extractfile(
-                    f"lightlyProcessedDownloadedData/insilico_size100_{network}{own}/{kind}.tsv"
-                )
-                assert member is not None
                 with whole_file(home / _expression_name(kind, network)) as path:
-                    path.write_bytes(member.read())
+                    path.write_bytes(member(archive, f"{network}{own}", kind))
     return home

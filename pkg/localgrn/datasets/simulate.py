@@ -6,7 +6,6 @@ The network has no loops, so one pass from the top layer down gives the exact st
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,8 @@ import pandas as pd
 from localgrn.core.arrays import Array, Bools, Floats, Ints
 from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike
-from localgrn.io.files import Writers, write_files
+from localgrn.datasets.study import study_files
+from localgrn.io.files import write_files
 
 MOST_VALUES = 500_000_000
 LAYERS = 3
@@ -74,15 +74,9 @@ class Simulation:
         >>> import localgrn as lg
         >>> lg.simulate(30, 100).save("simulation")
         """
-        text: dict[str, Any] = {"sep": "\t", "lineterminator": "\n"}
-        regulators = "".join(f"{gene}\n" for gene in self.regulators)
-        writers: Writers = {
-            "expression.tsv": lambda path: self.expression.T.to_csv(path, index_label="gene", **text),
-            "samples.tsv": lambda path: self.samples.to_csv(path, **text),
-            "regulators.txt": lambda path: path.write_text(regulators, encoding="utf-8"),
-            "truth.tsv": lambda path: self.truth.to_csv(path, index=False, **text),
-        }
-        write_files(folder, writers, force)
+        write_files(
+            folder, study_files(self.expression, self.samples, self.regulators, truth=self.truth), force
+        )
 
 
 @dataclass(frozen=True)

@@ -185,3 +185,11 @@ NULL
 #' @name plot.localgrn_tree
 #' @return `x`, invisibly.
 NULL
+
+#' @name example_study
+#' @examples
+#' \dontrun{
+#' study <- example_study("leukaemia")
+#' infer(study$expression, regulators = study$regulators, samples = study$samples)
+#' }
+NULL
