@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from numba import njit
 from scipy import stats
@@ -79,3 +80,25 @@ def test_paper_mode_is_the_gaussian_bic_where_one_component_wins():
         assert row.score == pytest.approx(-400 * np.log(1 - r * r) - np.log(400), abs=1e-6)
     assert network.edges["q_value"].isna().all()
     assert len(network.cut().edges) == (network.edges["score"] > 0).sum() > 0
+
+
+@pytest.mark.parametrize("n", [60, 128, 400])
+def test_the_screen_loses_no_wave_circle_or_hidden_line(n, monkeypatch):
+    rng, columns = np.random.default_rng(0), {}
+    for copy in range(5):
+        x, noise, turn = rng.normal(size=n), rng.normal(size=n), rng.uniform(-np.pi, np.pi, n)
+        shapes = {
+            "wave": (x, np.sin(3 * x) + 0.3 * noise),
+            "circle": (np.cos(turn) + 0.1 * x, np.sin(turn) + 0.1 * noise),
+            "line": (x, np.where(turn > 1, x + 0.05 * noise, noise)),
+        }
+        columns |= {f"{name}{copy}{end}": pair[end] for name, pair in shapes.items() for end in (0, 1)}
+
+    def strong():
+        edges = lg.dbomm(pd.DataFrame(columns), keep_all=True, transform="none", progress=False).edges
+        return edges.query("score > 10")[["source", "target", "score"]]
+
+    screened = strong()
+    monkeypatch.setattr("localgrn.methods.dbomm.regularised.LEAST_DEPARTURE", 0.0)
+    pd.testing.assert_frame_equal(screened, strong())
+    assert (screened["source"].str[:-1] == screened["target"].str[:-1]).sum() >= 3

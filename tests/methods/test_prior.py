@@ -131,6 +131,26 @@ def test_a_random_prior_changes_no_score_and_noise_gives_no_edge(seed):
     assert infer(X.apply(rng.permutation)).edges.empty
 
 
+@pytest.mark.parametrize("sizes", ["mostly one", "three each"])
+def test_the_sizes_of_small_random_regulons_are_no_evidence(sizes):
+    x, rng = lg.simulate(600, 60).expression, np.random.default_rng(0)
+    sources = rng.integers(0, 300, 300) if sizes == "mostly one" else np.arange(300).repeat(3)
+    prior = pd.DataFrame(
+        {"source": [f"TF{i}" for i in sources], "target": rng.choice(x.columns, len(sources))}
+    )
+    assert "no part in the scores" in infer(x, prior, regulators=[*x.columns[:20], *prior["source"]]).summary
+
+
+def test_a_prior_that_is_mostly_false_is_still_used_and_its_true_share_told():
+    rng = np.random.default_rng(0)
+    false = pd.DataFrame(
+        {"source": rng.choice(ACTIVITY.columns, 200), "target": rng.choice(X.columns[:200], 200)}
+    )
+    prior = pd.concat([PRIOR[["source", "target"]], false]).drop_duplicates()
+    share = int(infer(prior=prior).summary.partition("bear out about ")[2].partition("%")[0])
+    assert abs(share - 100 * len(pairs(prior) & pairs(TRUTH)) / len(prior)) < 10
+
+
 def test_levels_still_count_also_for_regulators_that_the_prior_lacks():
     made = lg.simulate(150, 120, seed=1)
     held, lacking = made.truth["target"].unique()[::4], made.truth["regulator"].unique()[:8]

@@ -79,16 +79,12 @@ def _changes(result: Result, rows: Ints, rewired: pd.DataFrame) -> list[str]:
     ]
 
 
-def _rounds(rounds: float) -> str:
-    return f"{rounds:{'.2g' if rounds < 10 else ',.0f'}} rounds of shuffles"
-
-
 def _criterion(result: Result, cut: Cut) -> str:
     if cut.min_score is not None:
         return f" with a score of at least {cut.min_score:.6g}."
     if result.method.test is Test.FIXED:
         return f". {result.method.rule}"
-    how = _rounds(result.null.rounds) if result.null else f"Benjamini-{result.method.adjustment}"
+    how = "by permutation" if result.null else f"Benjamini-{result.method.adjustment}"
     return f" at a false discovery rate of {cut.fdr:g} ({how})."
 
 
@@ -190,7 +186,7 @@ def unresolved(cut: Cut, selection: Selection) -> str | None:
     if cut.min_score is not None or comparison is None or not comparison.unresolved(cut.fdr):
         return None
     return (
-        f"The {_rounds(comparison.rounds)} cannot resolve a false discovery rate of {cut.fdr:g}. "
+        f"The permutations of this run cannot resolve a false discovery rate of {cut.fdr:g}. "
         f"The finest that they support is {_rounded_up(selection.q_values.min()):g}."
     )
 

@@ -27,6 +27,13 @@ from localgrn.methods.dbomm.em import (
 )
 from localgrn.methods.dbomm.growing import BEST, REGULARISED, fit_by_growing
 from localgrn.methods.dbomm.record import DbommOptions
+from localgrn.methods.dbomm.screening import (
+    LEAST_DEPARTURE,
+    MOST_SCREENED,
+    Polynomials,
+    departure,
+    polynomials_for,
+)
 
 PARAMETERS_APART = 4
 
@@ -57,6 +64,7 @@ class Dbomm(Method):
     def __init__(self, data: Dataset, options: DbommOptions, seed: int = 0) -> None:
         super().__init__(data)
         self.penalised = options.score == "bic"
+        self.polynomials = polynomials_for(self.n_samples)
         self.scores = data.views.map(lambda values: _normal_scores(values, data.genes))
         if data.noiseless is not None:
             kept, all_genes = standardise(data.noiseless).astype(np.float32), np.ones(self.n_genes, np.bool_)
@@ -81,6 +89,8 @@ class Dbomm(Method):
             fewest_shared(self.n_samples),
             self.penalised,
             REGULARISED,
+            self.polynomials,
+            LEAST_DEPARTURE if self.n_samples <= MOST_SCREENED else 0.0,
             new_scratch(self.n_samples, np.float32),
             new_mixtures(3),
             scores,
@@ -98,6 +108,8 @@ def _score_pairs(
     fewest: int,
     penalised: bool,
     settings: Settings,
+    polynomials: Polynomials,
+    least_departure: float,
     work: Floats,
     mixtures: Floats,
     scores: Floats,
@@ -110,7 +122,10 @@ def _score_pairs(
             n = take_shared(sources.ties_broken[source], targets.ties_broken[target], complete, work)
             if n < fewest:
                 continue
-            components, joint, apart = fit_by_growing(work, n, settings, mixtures)
+            if least_departure and departure(work, n, polynomials) < least_departure:
+                components, (joint, apart) = 1, fit_gaussian(work, n, mixtures[BEST], settings.ridge)
+            else:
+                components, joint, apart = fit_by_growing(work, n, settings, mixtures)
             ratio, extra = joint - apart, n_parameters(PAIR, components) - PARAMETERS_APART
             if sources.has_ties[source] or targets.has_ties[target]:
                 # Breaking ties adds noise, which one Gaussian can do without.

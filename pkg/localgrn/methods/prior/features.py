@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from localgrn.core.arrays import Floats, Ints
+from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import fold_of
 from localgrn.core.table import spans
 from localgrn.methods.base import MapTasks
@@ -118,13 +118,15 @@ class Likeness:
         ).toarray()
         return np.asarray((sums.sum(axis=0) - sums)[fold_of(targets, _FOLDS)])
 
+    def has_others(self, targets: Ints) -> Bools:
+        """Targets x regulators. A regulator's only target is listed for certain, whatever the data say."""
+        return self._without_fold(self.weights.sign(), targets) > 0
+
     def features(self, targets: Ints, scores: Any) -> Features:
         """`scores` is sparse genes x regulators: the logs of `infer`'s scores over `AVERAGE_SCORE`."""
         signed, r, slopes = self.signed[targets].toarray(), self.r[targets], self._slopes[targets]
-        degrees, base = (
-            self._without_fold(self.weights.sign(), targets),
-            (self._masses + 0.5) / len(self.known),
-        )
+        degrees = self._without_fold(self.weights.sign(), targets)
+        base = (self._masses + 0.5) / len(self.known)
         degree, nearness = (
             np.log((degrees + 0.5) / len(self.units)),
             np.maximum(r.max(axis=1, keepdims=True), 0),

@@ -25,10 +25,12 @@ _OWN_TO_PAIR = [
 """The others are about the regulator."""
 _LEAST_SPREADS = np.where(_OWN_TO_PAIR, 0.02, [0.5 if "degree" in name else 0.1 for name in Features._fields])
 """Where regulators are all alike, only the fold left out varies, and it would give the listed pairs away."""
+_PLAIN_SUPPORT = ("score", "closest", "regulon_squared", "activity")
+"""Whether the prior holds at all is tested on these. Learnt weights would find traces of the regulons' sizes too."""
 _PENALTY, _STEPS, _FOLDS = 40.0, 25, 3
 _MOST_UNLISTED, _PAIRS_AT_ONCE = 150_000, 200_000
 _UNLISTED_FOR_EACH = 20
-_LEAST_Z, _CLEARLY_SUPPORTED, _LEAST_GAIN = 3.3, 0.2, 1.1
+_LEAST_Z = 3.3
 _LEAST_ACCIDENTS, _LEAST_COMPLETENESS, _LEAST_OVERLOOKED = 0.02, 0.1, 0.25
 
 
@@ -58,7 +60,9 @@ class Examples:
         for rows in spans(0, n_genes, _PAIRS_AT_ONCE // n_regulators + 1):
             targets, listed = np.arange(rows.start, rows.stop), likeness.weights[rows].toarray() > 0
             drawn = np.random.default_rng(rows.start).random(listed.shape) < shares[rows, None]
-            i, j = np.nonzero((listed | drawn) & (targets[:, None] != own_rows))
+            i, j = np.nonzero(
+                (listed | drawn) & (targets[:, None] != own_rows) & likeness.has_others(targets)
+            )
             features = np.column_stack([each[i, j] for each in likeness.features(targets, scores)])
             parts.append(
                 (
@@ -109,13 +113,14 @@ class Examples:
         degrees = np.maximum(np.bincount(self.targets, self.listed), 1)
         return np.asarray(self.counts * ~self.listed * degrees[self.targets] * self.rates[self.regulators])
 
-    def by_degree(self) -> Floats:
-        """The log odds from the regulator's degree alone, with the same fold left out as in the features."""
-        degree = self.features[:, Features._fields.index("degree")]
-        usual = np.bincount(self.regulators, degree * self.counts) / np.maximum(
-            np.bincount(self.regulators, self.counts), 1e-9
+    def steadied(self) -> Floats:
+        """The features with each regulator's mean degree. Among regulons of one size, a lower one gives a pair away."""
+        features, place = self.features.copy(), Features._fields.index("degree")
+        sums, counts = (
+            np.bincount(self.regulators, each) for each in (features[:, place] * self.counts, self.counts)
         )
-        return np.asarray(logit(self.rates)[self.regulators] + degree - usual[self.regulators])
+        features[:, place] = sums[self.regulators] / counts[self.regulators]
+        return features
 
     def ranks(self, log_odds: Floats, is_known: Bools) -> Floats:
         """Each listed pair's place, from 0 to 1, among its regulator's other pairs: the known genes, if enough."""
@@ -182,15 +187,14 @@ def learn_trust(examples: Examples, known: Ints, n_genes: int) -> Trust | None:
     folds, is_known = fold_of(examples.targets, _FOLDS), np.isin(np.arange(n_genes), known)
     if any(len(set(examples.listed[folds != fold].tolist())) < 2 for fold in range(_FOLDS)):
         return None
-    (held_out, by_data), weights = np.empty((2, len(folds))), None
-    centres = examples.features.mean(axis=0)
+    plain = examples.features[:, np.isin(Features._fields, _PLAIN_SUPPORT)]
+    ranks = examples.ranks(plain @ (1 / np.maximum(plain.std(axis=0), 1e-9)), is_known)
+    held_out, weights, steadied = np.empty(len(folds)), None, examples.steadied()
     for fold in range(_FOLDS):
-        weights, own = examples.fit(folds != fold), examples.features[folds == fold]
-        held_out[folds == fold] = weights[0] + own @ weights[1:]
-        by_data[folds == fold] = (own - centres) @ (weights[1:] * _OWN_TO_PAIR)
-    ranks = examples.ranks(by_data, is_known)
+        weights = examples.fit(folds != fold)
+        held_out[folds == fold] = weights[0] + steadied[folds == fold] @ weights[1:]
     # An edge that the data do not bear out is lifted as seldom as an unlisted pair is (Storey 2002).
-    lifted, among_known = held_out > examples.by_degree(), is_known[examples.targets]
+    lifted, among_known = held_out > logit(examples.rates)[examples.regulators], is_known[examples.targets]
     by_chance = np.average(lifted, weights=examples.by_chance)
     supported = float((lifted[examples.listed].mean() - by_chance) / max(1 - by_chance, 1e-9))
     if (ranks.mean() - 0.5) * math.sqrt(12 * len(ranks)) < _LEAST_Z or supported <= 0:
@@ -198,9 +202,6 @@ def learn_trust(examples: Examples, known: Ints, n_genes: int) -> Trust | None:
     tie_breaker = 1e-9 * fold_of(examples.targets, 1000) / 1000
     learnt = examples.average_precision(held_out, among_known)
     by_degree = examples.average_precision(examples.rates[examples.regulators] + tie_breaker, among_known)
-    # A shuffled prior can seem a few per cent borne out, but it does not beat its degrees.
-    if supported < _CLEARLY_SUPPORTED and learnt < _LEAST_GAIN * by_degree:
-        return None
     # The surest pairs are taken for true, so the listed share of them is the completeness (Elkan and Noto 2008).
     precision, listed = examples.precision(held_out, np.ones(len(folds), np.bool_))
     surest = min(int(np.searchsorted(np.cumsum(listed), max(supported * len(ranks) / 5, 5))), len(listed) - 1)
