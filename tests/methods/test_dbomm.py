@@ -82,23 +82,12 @@ def test_paper_mode_is_the_gaussian_bic_where_one_component_wins():
     assert len(network.cut().edges) == (network.edges["score"] > 0).sum() > 0
 
 
-@pytest.mark.parametrize("n", [60, 128, 400])
-def test_the_screen_loses_no_wave_circle_or_hidden_line(n, monkeypatch):
-    rng, columns = np.random.default_rng(0), {}
-    for copy in range(5):
-        x, noise, turn = rng.normal(size=n), rng.normal(size=n), rng.uniform(-np.pi, np.pi, n)
-        shapes = {
-            "wave": (x, np.sin(3 * x) + 0.3 * noise),
-            "circle": (np.cos(turn) + 0.1 * x, np.sin(turn) + 0.1 * noise),
-            "line": (x, np.where(turn > 1, x + 0.05 * noise, noise)),
-        }
-        columns |= {f"{name}{copy}{end}": pair[end] for name, pair in shapes.items() for end in (0, 1)}
-
-    def strong():
-        edges = lg.dbomm(pd.DataFrame(columns), keep_all=True, transform="none", progress=False).edges
-        return edges.query("score > 10")[["source", "target", "score"]]
-
-    screened = strong()
+@pytest.mark.parametrize("n", [30, 100])
+def test_screening_the_shuffles_changes_no_score_and_hardly_a_q_value(n, monkeypatch):
+    x, rng = lg.simulate(60, n, conditional=0.3).expression, np.random.default_rng(0)
+    x["wave"] = np.sin(3 * x["G01"] / x["G01"].std()) + rng.normal(0, 0.3, n)
+    screened = lg.dbomm(x, progress=False)
     monkeypatch.setattr("localgrn.methods.dbomm.regularised.LEAST_DEPARTURE", 0.0)
-    pd.testing.assert_frame_equal(screened, strong())
-    assert (screened["source"].str[:-1] == screened["target"].str[:-1]).sum() >= 3
+    plain = lg.dbomm(x, progress=False)
+    assert screened.candidates["score"].equals(plain.candidates["score"])
+    pd.testing.assert_series_equal(screened.edges["q_value"], plain.edges["q_value"], rtol=0.02)

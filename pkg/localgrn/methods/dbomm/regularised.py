@@ -28,12 +28,13 @@ from localgrn.methods.dbomm.em import (
 from localgrn.methods.dbomm.growing import BEST, REGULARISED, fit_by_growing
 from localgrn.methods.dbomm.record import DbommOptions
 from localgrn.methods.dbomm.screening import (
+    FEWEST_SCREENED,
     LEAST_DEPARTURE,
-    MOST_SCREENED,
     Polynomials,
     departure,
     polynomials_for,
 )
+from localgrn.prepare.nulls import shuffle_within_batches
 
 PARAMETERS_APART = 4
 
@@ -64,6 +65,9 @@ class Dbomm(Method):
     def __init__(self, data: Dataset, options: DbommOptions, seed: int = 0) -> None:
         super().__init__(data)
         self.penalised = options.score == "bic"
+        # Shuffles that keep batches or replicates together leave clusters.
+        is_free = data.null_model is shuffle_within_batches and not data.batches.any()
+        self._screens = is_free and self.n_samples >= FEWEST_SCREENED
         self.polynomials = polynomials_for(self.n_samples)
         self.scores = data.views.map(lambda values: _normal_scores(values, data.genes))
         if data.noiseless is not None:
@@ -90,7 +94,7 @@ class Dbomm(Method):
             self.penalised,
             REGULARISED,
             self.polynomials,
-            LEAST_DEPARTURE if self.n_samples <= MOST_SCREENED else 0.0,
+            LEAST_DEPARTURE if self._screens and block.orders is not None else 0.0,
             new_scratch(self.n_samples, np.float32),
             new_mixtures(3),
             scores,

@@ -1,8 +1,8 @@
-"""Tells the pairs that no mixture could fit better than one Gaussian, which are most, before any is fitted.
+"""Tells the shuffled pairs that no mixture could fit better than one Gaussian, which are most, before any is fitted.
 
-The statistic is a smooth test of independence (Kallenberg and Ledwina 1999): n times the sum of the squared
-correlations between the two genes' first three orthogonal polynomials. By chance it is chi-squared with 9 degrees
-of freedom. A mixture must gain far more than `LEAST_DEPARTURE` in likelihood to pay for its parameters.
+The statistic is a smooth test of independence: n times the sum of the squared correlations between the two genes'
+first three orthogonal polynomials. By chance it is chi-squared with 9 degrees of freedom. Real pairs are never
+screened, since a mixture can follow waves that are too short for a cubic.
 """
 
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from localgrn.methods.dbomm.em import MASK, X, Y
 
 LEAST_DEPARTURE = 13.0
 """A sixth of independent pairs reach it."""
-MOST_SCREENED = 128
-"""Samples. With more, a mixture can follow waves that are too short for a cubic, so every pair is fitted."""
+FEWEST_SCREENED = 30
+"""Samples. From here on, the screen changes about one in a thousand of the highest shuffled scores, or fewer."""
 
 
 class Polynomials(NamedTuple):
