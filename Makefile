@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint generate test-docs test-install
+.PHONY: demo test lint generate docs test-docs test-install
 
 demo: $(READY)
 	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
@@ -11,6 +11,9 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/python -m pytest --ignore tests/docs
+
+docs: $(READY)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs site
 
 test-docs: $(READY)
 	$(BIN)/python -m pytest tests/docs

@@ -4,6 +4,8 @@ setwd(commandArgs(trailingOnly = TRUE)[1])
 
 x <- suppressMessages(read_expression("expression.tsv"))
 run <- function(method, ...) method(x, ..., regulators = "regulators.txt", samples = "samples.tsv", progress = FALSE)
+course <- suppressMessages(read_expression("course/expression.tsv"))
+cells <- SingleCellExperiment::SingleCellExperiment(list(log = x))
 net <- load_network("net")
 calls <- alist(
   infer = run(infer),
@@ -11,6 +13,13 @@ calls <- alist(
   dbomm = run(dbomm),
   baseline = run(baseline, "spearman"),
   rewiring = run(rewiring, by = "treatment"),
+  `infer--prior` = run(infer, prior = "truth.tsv"),
+  `infer--by` = run(infer, by = "treatment"),
+  `infer--time` = infer(course, "course/regulators.txt", samples = "course/samples.tsv", time = "time", progress = FALSE),
+  `rewired-regulators` = rewired_regulators("rewired"),
+  activity = activity(x, "truth.tsv"),
+  drivers = drivers(x, "truth.tsv", samples = "samples.tsv", by = "treatment"),
+  `add-regulons` = add_regulons(cells, "truth.tsv"),
   cut = cut(net, per_gene = 10),
   export = export_network(net, "x.graphml", force = TRUE),
   explain = explain(net, net$edges$source[1], net$edges$target[1]),

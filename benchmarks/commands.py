@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import anndata
 import numpy as np
 
 import localgrn as lg
@@ -50,12 +51,29 @@ def time_all(folder, n_genes, n_samples):
     net.save(folder / "net")
     source, target = net.edges.iloc[0, :2]
     inputs = "expression.tsv --regulators regulators.txt --samples samples.tsv"
+    rewired = lg.rewiring(x, by="treatment", **given)
+    rewired.save(folder / "rewired")
+    course = lg.simulate(n_genes, n_samples, n_regulators=len(simulation.regulators), time_points=10, seed=52)
+    course.save(folder / "course")
+    in_time = "course/expression.tsv --regulators course/regulators.txt --samples course/samples.tsv"
+    known, sheet = "expression.tsv --regulons truth.tsv", {"samples": simulation.samples}
     calls = {
         f"infer {inputs}": lambda: lg.infer(x, **given).edges,
         f"regnet {inputs}": lambda: lg.regnet(x, **given).edges,
         f"dbomm {inputs}": lambda: lg.dbomm(x, **given).edges,
         f"baseline spearman {inputs}": lambda: lg.baseline(x, "spearman", **given).edges,
         f"rewiring {inputs} --by treatment": lambda: lg.rewiring(x, by="treatment", **given).edges,
+        f"infer --prior truth.tsv {inputs}": lambda: lg.infer(x, prior=simulation.truth, **given).edges,
+        f"infer --by treatment {inputs}": lambda: lg.infer(x, by="treatment", **given).edges,
+        f"infer --time time {in_time}": lambda: (
+            lg.infer(course.expression, course.regulators, samples=course.samples, time="time", **QUIET).edges
+        ),
+        "rewired-regulators rewired": lambda: lg.load(folder / "rewired").rewired_regulators(),
+        f"activity {known}": lambda: lg.activity(x, simulation.truth),
+        f"drivers {known} --samples samples.tsv --by treatment": lambda: lg.drivers(
+            x, simulation.truth, by="treatment", **sheet
+        ),
+        f"add-regulons {known}": lambda: lg.add_regulons(anndata.AnnData(x), simulation.truth),
         "cut net --per-gene 10": lambda: net.cut(per_gene=10).edges,
         "export net --format graphml": lambda: net.export(folder / "x.graphml", force=True),
         f"explain net {source} {target}": lambda: net.explain(source, target).conditions,
@@ -73,7 +91,7 @@ def time_all(folder, n_genes, n_samples):
     }
     times = {}
     for line, call in calls.items():
-        name = line.split()[0]
+        name = "".join(line.split()[: 1 + line.startswith("infer --")])
         command = [sys.executable, "-m", "localgrn", *line.split(), "-o", f"out-{name}", "--force"]
         in_python = seconds(call, repeats=2)
         in_shell = seconds(

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bioblend.galaxy import GalaxyInstance
 
-SIZES = {"small": (100, 100, 20), "large": (4000, 300, 200)}
+SIZES = {"small": (100, 100, 20), "large": (5000, 300, 200)}
 """Genes, samples and regulators."""
 DREAM4_GENES, GENE_SPACING, SET_SIZE = 100, 300, 25
 UNFINISHED = ("new", "upload", "waiting", "queued", "running")
@@ -91,7 +91,22 @@ def measure(history, size, wanted):
     network = {"network": result["result"]}
     table, (first, second, *_) = history.rows(study["expression"]), history.rows(result["edges"])[1]
     sets, genome, gff = annotations(history, [row[0] for row in table[1:]])
+    regulons = {"source|kind": "table", "source|expression": study["expression"], "regulons": study["truth"]}
+    rewired, seconds["rewiring"] = history.run("localgrn_rewiring", data | {"by": "treatment"})
+    course, _ = history.run("localgrn_simulate", shape | {"time_points": 10})
+    in_time = {
+        name: course[name.removeprefix("source|")] for name in ("source|expression", "regulators", "samples")
+    }
     jobs = {
+        "infer, prior": data | {"prior": study["truth"]},
+        "infer, time": data | in_time,
+        "infer_by": data | {"by": "treatment"},
+        "rewired_regulators": {"network": rewired["result"]},
+        "activity": regulons,
+        "drivers": regulons | {"samples": study["samples"], "by": "treatment"},
+        "add_regulons": regulons,
+        "groupings": network,
+        "assign": network | {"first": first, "second": second, "source|expression": study["expression"]},
         "dbomm": data,
         "infer": data,
         "baseline": data,
@@ -112,7 +127,7 @@ def measure(history, size, wanted):
         jobs["dream4"] = {"data": files, "kinds": ["knockouts"], "networks": ["1"], "methods": methods}
     for name, inputs in jobs.items():
         if name in wanted or not wanted:
-            _, seconds[name] = history.run(f"localgrn_{name}", inputs)
+            _, seconds[name] = history.run(f"localgrn_{name.partition(',')[0]}", inputs)
             print(f"{name}, {n_genes:,} genes: {seconds[name]:.1f} s", file=sys.stderr)
     return seconds
 
@@ -122,7 +137,7 @@ def main():
     parser.add_argument("--url", default="http://127.0.0.1:8080")
     parser.add_argument("--key-file", type=Path, default=Path(".galaxy/api-key"))
     parser.add_argument(
-        "--tools", default="", help="besides simulate and regnet, which always run; default: all"
+        "--tools", default="", help="besides simulate, regnet and rewiring, which always run; default: all"
     )
     options = parser.parse_args()
     galaxy = GalaxyInstance(options.url, options.key_file.read_text())

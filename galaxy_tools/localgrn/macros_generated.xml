@@ -269,7 +269,7 @@ ${quote(str($gene).strip())}
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -420,7 +420,7 @@ $expression_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -557,7 +557,7 @@ $expression_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -800,7 +800,7 @@ $expression_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1077,7 +1077,7 @@ $networks_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1344,7 +1344,7 @@ mkdir data &&
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1687,7 +1687,7 @@ $network_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -1903,7 +1903,7 @@ $expression_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -2217,7 +2217,7 @@ $network_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>
@@ -2428,7 +2428,7 @@ $expression_link
                 <option value=".">Point</option>
                 <option value=",">Comma</option>
             </param>
-            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ intensity *&quot;. By default the sample sheet, the names and the values decide.">
+            <repeat name="taken" title="Columns of values" help="The columns that hold the expression values, by name or by a pattern such as &quot;LFQ*&quot;. By default the sample sheet, the names and the values decide.">
                 <param argument="--columns" type="text" label="Columns of values" optional="false">
                     <expand macro="required_as_typed" />
                 </param>

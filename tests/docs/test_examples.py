@@ -13,12 +13,16 @@ import pandas as pd
 import pytest
 
 import localgrn as lg
+from localgrn.datasets.dream4 import find_set
+from localgrn.datasets.examples import Example
+from localgrn.io.edge_lists import read_edges
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ELSEWHERE = {"galaxy.md", "r.md", "r-baselines.md", "single-cells.md", "tutorial.md"}
+WORKED = {"tutorial.md", "drivers.md", "priors.md", "rewiring.md", "time-courses.md", "single-cells.md"}
+ELSEWHERE = {"galaxy.md", "r.md", "r-baselines.md", *WORKED}
 """These need Galaxy, R or public data, and have tests of their own."""
-NOT_RUN = re.compile(r"^(meme|make|pip|localgrn benchmark) .*$", re.MULTILINE)
+NOT_RUN = re.compile(r"^(meme|make|pip|localgrn benchmark|localgrn example) .*$", re.MULTILINE)
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -92,7 +96,7 @@ def run_page(page, folder, names):
             exec(code, names)
             continue
         if re.search(r"-o out\b", code):
-            shutil.rmtree(folder / "out")
+            shutil.rmtree(folder / "out", ignore_errors=True)
         done = subprocess.run(
             ["bash", "-ec", NOT_RUN.sub("", code)],
             env=os.environ | {"PATH": path},
@@ -117,24 +121,78 @@ def test_examples_run(page, workspace, tmp_path, monkeypatch):
     run_page(page, tmp_path, dict(workspace[1]))
 
 
-def test_the_tutorial_finds_what_it_says(shared, tmp_path, monkeypatch):
-    for name in ("leukaemia", "ecoli_precise", "ecoli_m3d"):
-        (tmp_path / name).symlink_to(shared / "data" / name)
-    monkeypatch.chdir(tmp_path)
-    run_page(ROOT / "docs/tutorial.md", tmp_path, names := {})
+def like_the_example(data, name):
+    """The benchmarks' copy of a study, which may have fewer genes."""
+    if name == "time-course":
+        found = find_set(data / "dream4", "timeseries", 1)
+        x, known = pd.read_csv(found.expression, sep="\t"), read_edges(found.truth).query("score > 0")
+        sheet = pd.DataFrame({"time": (times := x.pop("Time")), "series": (times == 0).cumsum()})
+        x.index = sheet.index = pd.Index([f"S{row}" for row in x.index], name="sample")
+        return Example("", x, sheet, list(x), known)
+    folder = data / {"ecoli": "ecoli_precise"}.get(name, name)
+    sheet = pd.read_csv(folder / "samples.tsv", sep="\t", index_col=0, converters={0: str})
+    x = pd.read_csv(folder / "expression.tsv.xz", sep="\t").set_axis(sheet.index)
+    if name != "ecoli":
+        known = pd.read_csv(data / "human/collectri.tsv", sep="\t")
+        return Example("", x, sheet, (folder / "regulators.txt").read_text().split(), known)
+    names = (
+        pd.read_csv(folder / "genes.tsv", sep="\t", index_col="gene")["gene_name"]
+        .drop_duplicates(keep=False)
+        .dropna()
+    )
+    known = pd.read_csv(folder / "truth.tsv", sep="\t").map(lambda gene: names.get(gene, gene))
+    return Example("", x.rename(columns=names), sheet, sorted(set(known["regulator"])), known)
+
+
+@pytest.fixture
+def follow(request, tmp_path, monkeypatch):
+    """Runs a worked page, and gives the names that its code defined."""
+
+    def run(page):
+        (name,) = set(
+            re.findall(
+                r"^localgrn example (\S+)", (path := ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE
+            )
+        )
+        if published := os.environ.get("LOCALGRN_EXAMPLES"):
+            lg.example(name, published).save(tmp_path / name)
+        else:
+            like_the_example(request.getfixturevalue("shared") / "data", name).save(tmp_path / name)
+        monkeypatch.chdir(tmp_path)
+        run_page(path, tmp_path, names := {})
+        return names
+
+    return run
+
+
+def test_the_tutorial_finds_what_it_says(follow):
+    names = follow("tutorial.md")
     assert names["why"].context == "positive in lineage = B"
-    assert names["curve"].pattern == "unclear"
-    assert names["rewired"].edges.loc[0, ["source", "target"]].tolist() == ["MEF2C", "RBBP4"]
-    assert "sulA" in (tmp_path / "promoters/lexA.fasta").read_text()
+    assert names["marking"].pattern == "between"
 
 
-def test_the_tutorial_on_cells_finds_what_it_says(shared, tmp_path, monkeypatch):
-    (tmp_path / "pbmc").symlink_to(shared / "data/pbmc")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for language, code in EXAMPLE.findall((ROOT / "docs/single-cells.md").read_text(encoding="utf-8")):
-        if language == "python":  # The shell's commands do the same again, and have tests of their own.
-            exec(code, names)
+def test_the_page_on_drivers_finds_what_it_says(follow):
+    found = follow("drivers.md")["found"].query("q_value <= 0.05").groupby("value")["regulator"].agg(set)
+    assert {"RFX5", "PAX5", "TCF3", "EBF1"} <= found["B"] and {"RUNX1", "ETS1"} <= found["T"]
+
+
+def test_the_page_on_priors_finds_what_it_says(follow):
+    new = follow("priors.md")["new"]
+    assert {"ybdL", "mmuP"} <= set(new.query("source == 'metJ'")["target"])
+
+
+def test_the_page_on_rewiring_finds_what_it_says(follow):
+    why = follow("rewiring.md")["why"]
+    assert why.is_edge and why.contexts["pearson_r"].round(1).tolist() == [0.6, -0.4]
+
+
+def test_the_page_on_time_courses_finds_what_it_says(follow):
+    names = follow("time-courses.md")
+    assert names["judged"].precision > 0.7 and names["net"].edges["lag"].median() == 50
+
+
+def test_the_page_on_cells_finds_what_it_says(follow):
+    names = follow("single-cells.md")
     best = names["found"].specific.query("rank <= 5").groupby("value")["regulator"].agg(set)
     assert "SPI1" in best["CD14+"] and "SPIB" in best["B cell"] and "TBX21" in best["NK cell"]
     assert names["why"].context == "only a difference between the groups of subpop"

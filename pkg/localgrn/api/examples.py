@@ -43,6 +43,12 @@ def example(
     >>> import localgrn as lg
     >>> study = lg.example("leukaemia")  # doctest: +SKIP
     >>> net = lg.infer(study.expression, study.regulators, samples=study.samples)  # doctest: +SKIP
+
+    Without a network, an empty folder gets the address of the first file to fetch:
+
+    >>> lg.example("pbmc", data=".")  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    localgrn.core.errors.InputError: . holds no pbmc_facs.RData. Add it from https://...
     """
     from localgrn.datasets.examples import make_example
 

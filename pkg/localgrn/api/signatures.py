@@ -113,8 +113,8 @@ def activity(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -195,8 +195,8 @@ def add_regulons(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -338,8 +338,8 @@ def baseline(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -561,8 +561,8 @@ def dbomm(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -672,8 +672,8 @@ def drivers(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -867,8 +867,8 @@ def infer(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -971,8 +971,8 @@ def read_expression(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -1100,8 +1100,8 @@ def regnet(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional
@@ -1244,8 +1244,8 @@ def rewiring(
     decimal : {'.', ','}
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
-        default the sample sheet, the names and the values decide.
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By default the
+        sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.
     names : path, DataFrame or mapping, optional

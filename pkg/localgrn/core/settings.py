@@ -72,7 +72,7 @@ class ReadingOptions(OptionGroup):
     decimal : str, optional
         The decimal mark. The other one may then separate thousands. By default this is recognised.
     columns : str or list of str, optional
-        The columns that hold the expression values, by name or by a pattern such as "LFQ intensity *". By
+        The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
         default the sample sheet, the names and the values decide.
     drop_columns : str or list of str, optional
         Columns to leave out, by name or by pattern.

@@ -231,8 +231,8 @@ model_tree <- function(network, gene) {
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -275,8 +275,8 @@ activity <- function(x, regulons, samples = NULL, transform = "auto", adjust = N
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -341,8 +341,8 @@ add_regulons <- function(x, regulons, genes_in = NULL, id_column = NULL, duplica
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -460,8 +460,8 @@ compare_networks <- function(networks, truth, directed = NULL, restrict = "none"
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -522,8 +522,8 @@ dbomm <- function(x, score = "bic", paper = FALSE, regulators = NULL, fdr = 0.05
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -677,8 +677,8 @@ export_network <- function(network, path, format = NULL, force = FALSE) {
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -802,8 +802,8 @@ promoters <- function(network, genome, gff, operons = NULL, regulators = NULL, l
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -864,8 +864,8 @@ read_expression <- function(source, genes_in = NULL, regulators = NULL, samples 
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.
@@ -941,8 +941,8 @@ regnet <- function(x, theta = 100, rounds = NULL, paper = FALSE, regulators = NU
 #'   By default this is recognised.
 #' @param decimal The decimal mark. The other one may then separate thousands. By default this is
 #'   recognised. One of `"."`, `","`.
-#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ
-#'   intensity *". By default the sample sheet, the names and the values decide.
+#' @param columns The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+#'   default the sample sheet, the names and the values decide.
 #' @param drop_columns Columns to leave out, by name or by pattern.
 #' @param names A table of gene ids and their symbols, which are shown beside the ids and may stand for
 #'   them. By default, the expression table's own column of symbols.

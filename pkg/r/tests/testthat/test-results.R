@@ -154,3 +154,17 @@ test_that("infer lists direct edges, and cut filters them", {
   expect_equal(cut(net, genes = gene, top = 2)$edges$target, head(own$target, 2))
   expect_setequal(cut(net, sign = -1, pattern = c("global", "local"))$edges$sign, -1)
 })
+
+test_that("a filtered table of edges serves export, evaluate and modules", {
+  made <- simulate_expression(30, 100)
+  net <- dbomm(made$expression, progress = FALSE)
+  negative <- subset(net$edges, sign < 0)
+  written <- utils::read.delim(export_network(negative, tempfile(fileext = ".sif")), header = FALSE)
+  expect_identical(written, data.frame(V1 = negative$source, V2 = "negative", V3 = negative$target))
+  expect_false(evaluate(negative, made$truth)$directed)
+  expect_identical(modules(net, edges = negative)$genes, modules(cut(net, sign = -1))$genes)
+})
+
+test_that("an example study says which file it lacks", {
+  expect_input_error(example_study("ecoli", data = withr::local_tempdir()), "holds no log_tpm.csv")
+})

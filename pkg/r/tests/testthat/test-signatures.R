@@ -5,9 +5,9 @@ twins <- c(
   compare_networks = "compare", simulate_expression = "simulate", load_network = "load",
   cut.localgrn_network = "Network.cut", plot.localgrn_network = "Network.plot", explain = "Network.explain",
   edge_conditions = "Network.conditions", model_tree = "Network.tree", write_report = "Network.report",
-  score_matrix = "Network.score_matrix", export_network = "Network.export", save_network = "Network.save",
+  score_matrix = "Network.score_matrix", export_network = "export", save_network = "Network.save",
   rewiring = "rewiring", rewired_regulators = "Network.rewired_regulators", assign_samples = "Network.assign",
-  sample_groupings = "Network.groupings"
+  sample_groupings = "Network.groupings", example_study = "example"
 )
 
 python <- reticulate::py_run_string(local = TRUE, "
@@ -33,7 +33,7 @@ test_that("arguments, their order and their defaults are Python's", {
 })
 
 test_that("every Python verb has an R twin", {
-  others <- c("InputError", "__version__", "Network", "Network.to_networkx")
+  others <- c("InputError", "__version__", "Network", "Network.to_networkx", "Network.export")
   expect_setequal(setdiff(python$public(), others), twins)
 })
 

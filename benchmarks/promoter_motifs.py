@@ -1,7 +1,4 @@
-"""Make the tutorial's figures and numbers: python docs/tutorial.py DATA [FIGURES]
-
-DATA holds the folders leukaemia, ecoli_precise and ecoli_m3d, which tutorial.md describes.
-"""
+"""Known motifs in the promoters of predicted targets: python benchmarks/promoter_motifs.py DATA"""
 
 import sys
 from pathlib import Path
@@ -10,7 +7,6 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 import localgrn as lg
-from localgrn.view.style import save_figure
 
 # Each motif is its textbook consensus. N is any base.
 MOTIFS = {"lexA": ("CTGTNNNNNNNNACAG", 1), "fliA": ("TAAANNNNNNNNNNNNNNNGCCGATAA", 2)}
@@ -50,24 +46,7 @@ def check_promoters(networks: dict[str, lg.Network], x: pd.DataFrame, folder: Pa
             )
 
 
-def leukaemia(folder: Path, figures: Path) -> None:
-    x = lg.read_expression(folder / "expression.tsv.xz", genes_in="columns")
-    options = {"regulators": folder / "regulators.txt", "samples": folder / "samples.tsv", "progress": False}
-    network, rewired = lg.infer(x, **options), lg.rewiring(x, by="lineage", **options)
-    print(
-        network.summary,
-        network.conditions().to_string(),
-        rewired.summary,
-        rewired.edges.head().to_string(),
-        sep="\n\n",
-    )
-    for genes in (("POU2AF1", "TCF3"), ("YBX3", "CD3D")):
-        print((why := network.explain(*genes)).summary, f"Overall r: {why.values.corr().iloc[0, 1]:.2f}")
-        save_figure(why.plot(), figures / f"{'-'.join(genes)}.png")
-
-
-def main(data: Path, figures: Path) -> None:
-    leukaemia(data / "leukaemia", figures)
+def main(data: Path) -> None:
     folder = data / "ecoli_precise"
     names = pd.read_csv(folder / "genes.tsv", sep="\t", index_col="gene")["gene_name"].dropna()
     names = names.drop_duplicates(keep=False)
@@ -75,8 +54,6 @@ def main(data: Path, figures: Path) -> None:
     regulators = [names.get(gene, gene) for gene in (folder / "regulators.txt").read_text().split()]
     options = {"regulators": regulators, "samples": folder / "samples.tsv", "replicates": "condition"}
     networks = {method: getattr(lg, method)(x, **options, progress=False) for method in ("regnet", "dbomm")}
-    print(networks["regnet"].summary, curve := networks["regnet"].explain("glnG", "ddpA"), sep="\n\n")
-    save_figure(curve.plot(colour_by="Base Media"), figures / "glnG-ddpA.png")
     check_promoters(networks, x, folder)
 
     x = lg.read_expression(data / "ecoli_m3d/expression.tsv.xz", genes_in="columns")
@@ -86,4 +63,4 @@ def main(data: Path, figures: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]) if len(sys.argv) > 2 else Path(__file__).with_name("figures"))
+    main(Path(sys.argv[1]))
