@@ -113,7 +113,7 @@ def test_each_front_end_spells_options_its_own_way(tmp_path):
     command = ["cut", str(tmp_path / "out"), "-o", str(tmp_path / "new"), "--per-gene", "9"]
     assert CliRunner().invoke(app, command).stderr.endswith("again with --per-gene 9.\n")
     in_galaxy = CliRunner().invoke(app, command, env={"LOCALGRN_INTERFACE": "galaxy"})
-    assert in_galaxy.stderr.endswith("again with “Partners of each gene: 9”.\n")
+    assert in_galaxy.stderr.startswith("What to do: Run it again with “Partners of each gene: 9”.\n")
 
 
 def test_a_stored_note_is_spelled_for_whoever_opens_it(tmp_path):

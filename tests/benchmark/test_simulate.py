@@ -80,7 +80,7 @@ def test_the_test_data_is_what_its_readme_says(tmp_path):
         ours, kept = (
             pd.read_csv(d / name, sep="\t") for d in (tmp_path, Path(__file__).parents[2] / "test-data")
         )
-        pd.testing.assert_frame_equal(ours, kept, atol=2e-4)
+        pd.testing.assert_frame_equal(ours, kept, atol=2e-4, check_dtype=False)
     with pytest.raises(InputError, match="force="):
         made.save(tmp_path)
 

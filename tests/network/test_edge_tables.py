@@ -8,6 +8,8 @@ from click.testing import CliRunner
 
 import localgrn as lg
 from localgrn.cli.app import app
+from localgrn.cli.options import in_galaxy
+from localgrn.core.spelling import spelling
 from localgrn.io.export.text import write_table
 
 MADE = lg.simulate(30, 100)
@@ -75,8 +77,9 @@ def test_edges_and_sample_sheets_are_not_taken_for_expression(saved, tmp_path):
     assert lg.read_expression(sheet, genes_in="columns").columns.tolist() == levels.columns.tolist()
 
 
-def test_numbers_are_written_short_and_whole_ones_in_full(tmp_path):
+def test_for_galaxy_numbers_are_written_short_and_whole_ones_in_full(tmp_path):
     values = [1 / 3, -2e-300 / 3, 20240101.25, 0.0, 0.1 + 0.2, np.inf, 5e-324, 1e300, np.nan]
-    write_table(pd.DataFrame({"x": values}), path := tmp_path / "numbers.tsv")
+    with spelling(in_galaxy, short_numbers=True):
+        write_table(pd.DataFrame({"x": values}), path := tmp_path / "numbers.tsv")
     expected = ["x", "0.333333", "-6.66667e-301", "20240101", "0", "0.3", "inf", "5e-324", "1e+300", ""]
     assert path.read_text().splitlines() == expected

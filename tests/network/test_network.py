@@ -55,7 +55,7 @@ def test_a_result_of_format_1_still_opens():
     folder = Path(__file__).parent / "format-1"
     network = lg.load(folder / "network.npz")
     expected = pd.read_csv(folder / "edges.tsv", sep="\t")
-    pd.testing.assert_frame_equal(network.edges, expected, check_dtype=False)
+    pd.testing.assert_frame_equal(network.edges, expected.assign(direction="undirected"), check_dtype=False)
     assert 0 < len(network.cut(per_gene=1).edges) < len(expected) < len(network.cut(fdr=0.5).edges)
     assert list(network.data.sheet.columns) == ["lab", "treatment", "age"]
     assert network.explain("x", "y").conditions["column"].iloc[0] == "treatment"

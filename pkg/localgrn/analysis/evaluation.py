@@ -17,6 +17,7 @@ from localgrn.analysis.metrics import (
 from localgrn.core.errors import InputError, some
 from localgrn.core.spelling import spell
 from localgrn.io.edge_lists import read_edges
+from localgrn.io.files import is_path
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import listed_ids
 
@@ -111,7 +112,8 @@ def judge(
         unmeasured=set().union(*(p.unmeasured for p in each)),
     )
     for name, prediction in predictions.items():
-        _check_independent(name, prediction.reported, known)
+        if is_path(truth):
+            _check_independent(name, prediction.reported, known)
         if prediction.genes is None and len(prediction.ranked):
             _check_ids(name, genes_of(prediction.ranked), genes_of(known))
     return [
@@ -125,7 +127,7 @@ def _shared(groups: list[Collection[str] | None]) -> set[str] | None:
 
 
 def _check_independent(name: str, reported: pd.DataFrame, known: pd.DataFrame) -> None:
-    """Pairs may agree, but their scores agree only if one table is a part of the other."""
+    """A file is easily chosen by mistake. Pairs may agree, but their scores agree only if one table is a part of the other."""
     if "score" not in known or "score" not in reported or known["score"].nunique() < _TELLING_SCORES:
         return
     both = known.merge(reported[["source", "target", "score"]], on=["source", "target"])

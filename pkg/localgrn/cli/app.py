@@ -41,7 +41,10 @@ class _App(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Galaxy's tools set this, so that messages name the form's fields.
         is_galaxy = os.environ.get("LOCALGRN_INTERFACE") == "galaxy"
-        with spelling(in_galaxy if is_galaxy else in_shell), warnings.catch_warnings():
+        with (
+            spelling(in_galaxy if is_galaxy else in_shell, short_numbers=is_galaxy),
+            warnings.catch_warnings(),
+        ):
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             warnings.simplefilter("always", DataWarning)
             try:

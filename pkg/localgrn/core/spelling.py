@@ -21,15 +21,18 @@ def _in_python(name: str, value: object) -> str:
 
 
 _speller: ContextVar[Speller] = ContextVar("speller", default=_in_python)
+SHORT_NUMBERS: ContextVar[bool] = ContextVar("short_numbers", default=False)
+"""Set where tables are read on the screen, as in Galaxy."""
 
 
 @contextmanager
-def spelling(speller: Speller) -> Iterator[None]:
-    token = _speller.set(speller)
+def spelling(speller: Speller, short_numbers: bool = False) -> Iterator[None]:
+    token, short = _speller.set(speller), SHORT_NUMBERS.set(short_numbers)
     try:
         yield
     finally:
         _speller.reset(token)
+        SHORT_NUMBERS.reset(short)
 
 
 def spell(text: str) -> str:

@@ -34,8 +34,8 @@ lists name. Give ids, or the path of a list. Numbers are ids too, never row posi
 \item{regulators}{Count only these as sources. By default a result's regulators, or all genes. Give
 ids, or the path of a list. Numbers are ids too, never row positions.}
 
-\item{symmetric}{The edge lists are undirected, so each row stands for both directions. By default only
-a result's own edges.tsv can be.}
+\item{symmetric}{The edge lists are undirected, so each row stands for both directions. By default a
+table of localgrn's says which it is, and any other list is directed.}
 
 \item{rank_by}{Which scores of an edge list are strong. One of \code{"largest"}, \code{"absolute"}, \code{"smallest"}.}
 }

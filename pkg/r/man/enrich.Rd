@@ -17,7 +17,8 @@ enrich(
   max_term_size = NULL,
   permutations = 1000,
   seed = 0,
-  modules = NULL
+  modules = NULL,
+  edges = NULL
 )
 }
 \arguments{
@@ -48,6 +49,9 @@ a list. Numbers are ids too, never row positions.}
 \item{seed}{Fixes the random sets and the community search.}
 
 \item{modules}{Test the modules in this table of genes, as saved from a search for modules.}
+
+\item{edges}{Use these edges alone, such as the network's own table after filtering. Give a path, a
+data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.}
 }
 \value{
 A data frame with a row for each group and term. Its attribute \code{notes} says what was tested.

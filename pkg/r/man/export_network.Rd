@@ -2,12 +2,13 @@
 % Please edit documentation in R/verbs.R
 \name{export_network}
 \alias{export_network}
-\title{Write a network's edges for another program}
+\title{Write a network's edges, or a table of some of them, for another program}
 \usage{
 export_network(network, path, format = NULL, force = FALSE)
 }
 \arguments{
-\item{network}{The network. The path of a saved one will do.}
+\item{network}{A network, or any table of edges, such as a network's own after filtering. The path of a
+saved one will do.}
 
 \item{path}{The file to write.}
 
@@ -20,5 +21,5 @@ export_network(network, path, format = NULL, force = FALSE)
 The path, invisibly.
 }
 \description{
-Write a network's edges for another program.
+Write a network's edges, or a table of some of them, for another program.
 }

@@ -12,7 +12,8 @@ modules(
   neighbours = 10,
   n_modules = NULL,
   seed = 0,
-  samples = NULL
+  samples = NULL,
+  edges = NULL
 )
 }
 \arguments{
@@ -34,6 +35,9 @@ Hierarchical clustering links all kept scores by their average. One of \code{"co
 
 \item{samples}{The sample sheet. By default, the one that is stored with the network. Give a path, or a
 data frame with the samples as row names or in a column.}
+
+\item{edges}{Use these edges alone, such as the network's own table after filtering. Give a path, a
+data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.}
 }
 \value{
 A list with a \code{table} of modules, largest first; the \code{genes} with their modules and degrees; the

@@ -12,7 +12,8 @@ promoters(
   regulators = NULL,
   length = 150,
   min_operons = 5,
-  max_operons = NULL
+  max_operons = NULL,
+  edges = NULL
 )
 }
 \arguments{
@@ -33,6 +34,9 @@ a list. Numbers are ids too, never row positions.}
 \item{min_operons}{Leave out regulators with fewer operons.}
 
 \item{max_operons}{Keep only this many of a regulator's operons, those with the strongest edges.}
+
+\item{edges}{Use these edges alone, such as the network's own table after filtering. Give a path, a
+data frame, or a matrix. Its rows are the sources, unless they outnumber its columns.}
 }
 \value{
 A list with a \code{table} of places and sequences, and \code{notes}.

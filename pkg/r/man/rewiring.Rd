@@ -111,8 +111,8 @@ By default this is recognised.}
 \item{decimal}{The decimal mark. The other one may then separate thousands. By default this is
 recognised. One of \code{"."}, \code{","}.}
 
-\item{columns}{The columns that hold the expression values, by name or by a pattern such as "LFQ
-intensity *". By default the sample sheet, the names and the values decide.}
+\item{columns}{The columns that hold the expression values, by name or by a pattern such as "LFQ*". By
+default the sample sheet, the names and the values decide.}
 
 \item{drop_columns}{Columns to leave out, by name or by pattern.}
 

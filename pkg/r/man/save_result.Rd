@@ -2,13 +2,13 @@
 % Please edit documentation in R/files.R
 \name{save_result}
 \alias{save_result}
-\title{Save an explanation, modules, promoters or a simulation}
+\title{Save an explanation, modules, promoters or a study}
 \usage{
 save_result(x, folder, figure_format = "png", force = FALSE)
 }
 \arguments{
-\item{x}{A result of \code{\link[=explain]{explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}} or \code{\link[=simulate_expression]{simulate_expression()}}, or of
-\code{\link[=infer]{infer()}} with \code{by}.}
+\item{x}{A result of \code{\link[=explain]{explain()}}, \code{\link[=modules]{modules()}}, \code{\link[=promoters]{promoters()}}, \code{\link[=simulate_expression]{simulate_expression()}} or
+\code{\link[=example_study]{example_study()}}, or of \code{\link[=infer]{infer()}} with \code{by}.}
 
 \item{folder}{Where to write.}
 

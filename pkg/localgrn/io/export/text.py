@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from localgrn.core.arrays import Floats
 from localgrn.core.options import PathLike
+from localgrn.core.spelling import SHORT_NUMBERS
 from localgrn.core.table import spans
 from localgrn.io.files import ending_of, whole_stream
 
@@ -82,7 +83,7 @@ def _shortened(values: Floats) -> Floats:
 
 
 def _cells(column: "pd.Series[Any]", separator: str, exact: bool) -> Texts:
-    if column.dtype.kind == "f" and not exact:
+    if column.dtype.kind == "f" and SHORT_NUMBERS.get() and not exact:
         return as_texts(pd.Series(_shortened(column.to_numpy(float, na_value=np.nan))))
     return as_texts(column) if is_number(column) else _quoted(as_texts(column), separator)
 
@@ -90,7 +91,10 @@ def _cells(column: "pd.Series[Any]", separator: str, exact: bool) -> Texts:
 def write_table(
     frame: pd.DataFrame, path: PathLike, *, separator: str = "\t", header: bool = True, exact: bool = False
 ) -> None:
-    """Write a frame without its index, as UTF-8. Gaps are empty; cells are quoted only where they must be."""
+    """Write a frame without its index, as UTF-8. Gaps are empty; cells are quoted only where they must be.
+
+    `exact` keeps every digit in every front end.
+    """
     with whole_stream(path) as stream:
         if header:
             names = _quoted(pa.array([str(name) for name in frame.columns], pa.string()), separator)
