@@ -18,7 +18,7 @@ from localgrn.kernels.standard import fill_gaps, standardise
 from localgrn.prepare.memory import Memory, Recall
 from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.replication import independent_share, replicate_sets
-from localgrn.prepare.trends import orthonormal, spent_samples, trend_basis, uncorrelated, without
+from localgrn.prepare.trends import orthonormal, shares_of_spent, spent_samples, trend_basis, uncorrelated, without
 
 FEWEST_STEADY = 8
 """With this many, the steady states get a mean and a spread of their own."""
@@ -62,7 +62,8 @@ class Innovations:
         apart = self.courses.steady & (self.courses.steady.sum() >= FEWEST_STEADY)
         self._parts = [np.flatnonzero(part) for part in (~apart, apart) if part.any()]
         self._bases = [trend_basis(self.courses, data.batches, part) for part in self._parts]
-        self.n_free = len(data.samples) - sum(basis.shape[1] for basis in self._bases)
+        self._n_kept = [len(basis) - basis.shape[1] for basis in self._bases]
+        self.n_free = sum(self._n_kept)
         """The samples, less the terms of the trend."""
 
     @cached_property
@@ -123,8 +124,11 @@ class Innovations:
 
     def earlier(self, genes: Ints, steps: int) -> Floats:
         """Their detrended levels so many steps before each sample; NaN where the series had not begun."""
+        return self._stepped_back(self.detrended(genes), steps)
+
+    def _stepped_back(self, detrended: Floats, steps: int) -> Floats:
         points = self.courses.points_back(steps)
-        levels = self.courses.by_point.means(standardise(self.detrended(genes)))[:, points]
+        levels = self.courses.by_point.means(standardise(detrended))[:, points]
         return np.where(points < 0, np.nan, levels)
 
     def rows(self, lagged: Ints) -> Floats:
@@ -167,20 +171,21 @@ class Innovations:
         return independent_share(some) * self.n_free / len(self.data.samples)
 
     @cached_property
+    def _exchangeable(self) -> tuple[Floats, Floats]:
+        """All genes' innovations in the kept samples, and the scales that those were divided by."""
+        data, tables = self.data, [np.empty((len(self.data.genes), size)) for size in self._n_kept]
+        for part, places, residuals, basis in self._residuals(np.arange(len(data.genes))):
+            tables[part][places] = _evened(uncorrelated(residuals, basis, self._spent[part]).T)
+        values, gaps = np.hstack(tables), np.isnan(data.values[:, self.kept])
+        values[gaps & ((~gaps).sum(axis=1, keepdims=True) > 2)] = np.nan
+        scales = _scales(values)
+        return values / scales, scales
+
+    @cached_property
     def exchangeable(self) -> Dataset:
         """All genes' innovations, in samples that may be shuffled as any are."""
-        data, ends = (
-            self.data,
-            np.cumsum([0, *map(len, self._parts)]) - np.cumsum([0, *map(len, self._spent)]),
-        )
-        values: Floats = np.empty((len(data.genes), self.n_free))
-        for part, places, residuals, basis in self._residuals(np.arange(len(data.genes))):
-            reduced = uncorrelated(residuals, basis, self._spent[part])
-            values[places, ends[part] : ends[part + 1]] = _evened(reduced.T)
-        gaps = np.isnan(data.values[:, self.kept])
-        values[gaps & ((~gaps).sum(axis=1, keepdims=True) > 2)] = np.nan
-        values = standardise(values / _scales(values))
-        parts = np.repeat(np.arange(len(self._parts)), np.diff(ends))
+        data, values = self.data, standardise(self._exchangeable[0])
+        parts = np.repeat(np.arange(len(self._parts)), self._n_kept)
         twins = replicate_sets(_varying(values))
         return replace(
             data,
@@ -198,16 +203,45 @@ class Innovations:
     @cached_property
     def exchangeable_earlier(self) -> list[Floats]:
         """For one step back and so on: all genes' `earlier` levels, in the samples of `exchangeable`."""
-        tables, genes = [], np.arange(len(self.data.genes))
-        for steps in range(1, MOST_STEPS_BACK + 1):
-            if np.count_nonzero(self.courses.points_back(steps) >= 0) >= FEWEST_STEADY:
-                levels = np.nan_to_num(self.earlier(genes, steps)).T
-                reduced = [
-                    uncorrelated(without(basis, levels[part]), basis, spent)
-                    for part, basis, spent in zip(self._parts, self._bases, self._spent, strict=True)
-                ]
-                tables.append(standardise(np.ascontiguousarray(np.vstack(reduced).T)))
-        return tables
+        detrended = self.detrended(np.arange(len(self.data.genes)))
+        return [
+            self._reduced(self._stepped_back(detrended, steps))
+            for steps in range(1, MOST_STEPS_BACK + 1)
+            if np.count_nonzero(self.courses.points_back(steps) >= 0) >= FEWEST_STEADY
+        ]
+
+    def _reduced(self, rows: Floats) -> Floats:
+        levels = np.nan_to_num(rows).T
+        reduced = [
+            uncorrelated(without(basis, levels[part]), basis, spent)
+            for part, basis, spent in zip(self._parts, self._bases, self._spent, strict=True)
+        ]
+        return standardise(np.ascontiguousarray(np.vstack(reduced).T))
+
+    @cached_property
+    def _rebuilding(self) -> tuple[Ints, list[tuple[Memory, Floats]]]:
+        """Each gene's kind of memory. For each kind, also what gives the spent samples their innovations back."""
+        memories, genes, kinds = np.unique(self.courses.memories, axis=0, return_index=True, return_inverse=True)
+        bases = (basis for part, _, _, basis in self._residuals(genes) if part == 0)
+        shares = (-shares_of_spent(basis, self._spent[0]).T for basis in bases)
+        return kinds, [(Memory(*memory), each) for memory, each in zip(memories, shares, strict=True)]
+
+    def earlier_if_shuffled(self, genes: Ints, orders: Ints) -> Floats:
+        """These genes' first `exchangeable_earlier`, had their innovations come in these orders."""
+        innovations, scales = self._exchangeable
+        shuffled = np.nan_to_num(np.take_along_axis(innovations[genes], orders, axis=1))
+        (kinds, rules), part, spent = self._rebuilding, self._parts[0], self._spent[0]
+        kept = np.delete(np.arange(len(part)), spent)
+        white = np.empty((len(part), len(genes)))
+        white[kept] = (shuffled * scales).T[: len(kept)]
+        for places in Groups(kinds[genes]).members():
+            memory, shares = rules[kinds[genes[places[0]]]]
+            own = white[:, places]
+            own[spent] = shares @ own[kept]
+            white[:, places] = self._recall.coloured(own, memory)
+        detrended = np.zeros((len(genes), len(self.data.samples)))
+        detrended[:, part] = without(self._bases[0], white).T
+        return self._reduced(self._stepped_back(detrended, 1))
 
     def arm_effect(self, arms: Ints) -> float:
         """The z-score at which the innovations still follow a trend of each of these arms."""

@@ -50,7 +50,11 @@ class Recall:
 
     def __init__(self, courses: Courses, samples: Ints) -> None:
         """`samples` hold whole series."""
+        from scipy.sparse import csr_array
+
         count, self._series = len(samples), Groups(courses.series[samples])
+        self._sums = csr_array((np.ones(count), (self._series.codes, np.arange(count))))
+        self._filters: dict[Memory, Floats] = {}
         earlier = np.full(count + 1, -1)
         if courses.step:
             points, last = courses.points[samples], np.full(len(courses.firsts) + 1, -1)
@@ -63,6 +67,7 @@ class Recall:
         while len(chain) <= _RECALLED and (earlier[chain[-1]] >= 0).any():
             chain.append(earlier[chain[-1]])
         self._chain = np.column_stack(chain)
+        self._order = np.argsort(courses.times[samples], kind="stable")
         times = courses.times[samples]
         ages = np.nan_to_num((times[:, None] - times[self._chain]) / (courses.step or 1))
         # Most samples of a regular design look back on the same ages.
@@ -98,8 +103,7 @@ class Recall:
 
         count, width = self._chain.shape
         layout = np.maximum(self._chain, 0).ravel(), np.arange(count + 1) * width
-        codes = self._series.codes
-        sums = csr_array((np.ones(count), (codes, np.arange(count))))
+        codes, sums = self._series.codes, self._sums
         for _, alike in groupby(memories, key=lambda memory: memory[:-1]):
             first, *others = alike
             weights = self._filter(first)
@@ -110,6 +114,19 @@ class Recall:
                 growth = 1 + memory.offset * lengths
                 removed = (along * ((1 - growth**-0.5) / lengths))[codes] * level
                 yield filtered - removed, np.log(growth).sum() - 2 * np.log(weights[:, 0]).sum()
+
+    def coloured(self, white: Floats, memory: Memory) -> Floats:
+        """The table that is `white` once it is whitened."""
+        from localgrn.kernels.recursion import unfilter
+
+        if memory not in self._filters:
+            self._filters[memory] = self._filter(memory)
+        weights, table = self._filters[memory], white.copy()
+        level = weights.sum(axis=1, keepdims=True)
+        lengths = np.maximum(self._sums @ level**2, 1e-12)
+        offsets = self._sums @ (level * white) * ((np.sqrt(1 + memory.offset * lengths) - 1) / lengths)
+        unfilter(weights, self._chain, self._order, table)
+        return np.asarray(table + offsets[self._series.codes])
 
     def _likelihoods(self, table: Floats, basis: Floats, memories: list[Memory]) -> Floats:
         """Genes x memories: the log likelihood of what the trend leaves (REML)."""

@@ -57,12 +57,15 @@ def spent_samples(basis: Floats) -> Ints:
     return np.sort(qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]])
 
 
+def shares_of_spent(basis: Floats, spent: Ints) -> Floats:
+    """The other samples x the spent ones: how much of each spent residual `uncorrelated` takes from them."""
+    left, lengths, right = np.linalg.svd(basis[spent])
+    return np.asarray(np.delete(basis, spent, axis=0) @ ((right.T / (1 + lengths)) @ left.T))
+
+
 def uncorrelated(residuals: Floats, basis: Floats, spent: Ints) -> Floats:
     """The residuals of the other samples, changed as little as will make them uncorrelated (Theil 1965).
 
     Plain residuals have fewer degrees of freedom than samples, which shuffles would not know.
     """
-    kept = np.setdiff1d(np.arange(len(basis)), spent)
-    left, lengths, right = np.linalg.svd(basis[spent])
-    shares = (right.T / (1 + lengths)) @ left.T
-    return np.asarray(residuals[kept] - basis[kept] @ (shares @ residuals[spent]))
+    return np.asarray(np.delete(residuals, spent, axis=0) - shares_of_spent(basis, spent) @ residuals[spent])

@@ -14,8 +14,10 @@ from localgrn.methods.ensemble.whitening import unit_rows
 from localgrn.prepare.innovations import FEWEST_STEADY, Innovations
 
 _FARTHEST, _LEAST_ADDED = 4, 0.05
-_LEFTOVER_MEMORY = 1.02
-"""Innovations keep a trace of memory that shuffles lose, which widens their chance correlation with a level."""
+
+
+def _units(levels: Floats) -> Floats:
+    return unit_rows(np.clip(levels, -_FARTHEST, _FARTHEST))
 
 
 def _where_they_show(perturbations: Perturbations, innovations: Innovations) -> Perturbations | None:
@@ -37,14 +39,21 @@ class LaggedEvidence(Method):
         super().__init__(data)
         self.perturbations = perturbations and _where_they_show(perturbations, innovations)
         self._at_once, self._mixtures = Evidence(data, self.perturbations), mixtures
-        self._earlier = [
-            unit_rows(np.clip(levels, -_FARTHEST, _FARTHEST)) for levels in innovations.exchangeable_earlier
-        ]
+        self._innovations, self._earlier = innovations, list(map(_units, innovations.exchangeable_earlier))
         self._seen = None if self.complete else (~np.isnan(data.values)).astype(np.float32)
 
     @classmethod
     def cost(cls, shape: Shape, options: Any) -> Cost:
         return Evidence.cost(shape, options)
+
+    def _own_earlier(self, block: Block) -> Floats:
+        """A level is made of the gene's innovations, so shuffled ones get the levels that they would have made.
+
+        With the real levels, chance would seem far smaller than it is in few series (Dickey and Fuller 1979).
+        """
+        if block.orders is None or not len(block.targets):
+            return self._earlier[0][block.targets]
+        return _units(self._innovations.earlier_if_shuffled(block.targets, block.orders))
 
     def lines(self, block: Block) -> Floats:
         """Timings x targets x sources: at once, at each lag, and midway. NaN where few samples are shared.
@@ -53,15 +62,14 @@ class LaggedEvidence(Method):
         """
         targets = block.of_targets(self._at_once.lines.target)
         fits = [targets @ self._at_once.lines.source[block.sources].T]
-        for levels in self._earlier:
-            sources = levels[block.sources].T
-            own = self._earlier[0][block.targets]
-            left = unit_rows(targets - own * np.einsum("ts,ts->t", own, targets)[:, None])
-            fits.append(left @ sources / np.sqrt(np.maximum(1 - (own @ sources) ** 2, _LEAST_ADDED)))
         if self._earlier:
+            own = self._own_earlier(block)
+            left = unit_rows(targets - own * np.einsum("ts,ts->t", own, targets)[:, None])
+            for levels in self._earlier:
+                sources = levels[block.sources].T
+                fits.append(left @ sources / np.sqrt(np.maximum(1 - (own @ sources) ** 2, _LEAST_ADDED)))
             fits.append(0.6 * fits[0] + 0.8 * fits[1])  # Two uncorrelated parts, so chance is the same.
         r = np.array(fits)
-        r[1:] *= 1 if block.orders is None else _LEFTOVER_MEMORY
         if self._seen is not None:
             shared = self._seen[block.targets] @ self._seen[block.sources].T
             r[:, shared < fewest_shared(self.n_samples)] = np.nan
