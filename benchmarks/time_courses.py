@@ -25,7 +25,15 @@ TIMES = (0, 5, 10, 20, 30, 45, 60, 90, 120, 180)
 
 
 def kinetic(
-    seed, times=TIMES, n_series=8, lifetimes=(10, 50), error=0.05, jitter=0.03, pushed=False, genes=60
+    seed,
+    times=TIMES,
+    n_series=8,
+    lifetimes=(10, 50),
+    error=0.05,
+    jitter=0.03,
+    pushed=False,
+    genes=60,
+    treatments=99,
 ):
     """Hill kinetics with feedback. Each series starts off its steady state, or is `pushed` off it by a treatment."""
     rng = np.random.default_rng(seed)
@@ -46,6 +54,7 @@ def kinetic(
     for _ in range(300):
         levels += (goal(levels) - levels) / 5
     push = pushed * 0.3 * rng.normal(size=levels.shape) * (rng.random(levels.shape) < 0.3)
+    push = push[np.arange(n_series) % treatments]
     sampled = [levels := np.maximum(levels + (not pushed) * 0.25 * rng.normal(size=levels.shape), 0.02)]
     for ticks in np.rint(np.diff(times) / tick).astype(int):
         for _ in range(ticks):
@@ -95,11 +104,11 @@ def infer(known, sheet, **options):
     return lg.infer(known.x, samples=sheet, regulators=known.regulators, keep_all=True, **ONE_CORE, **options)
 
 
-def accuracy_row(name, sets):
+def accuracy_row(name, sets, **named):
     untimed = [known.judge(infer(known, sheet, time="none")).average_precision for known, sheet in sets]
-    timed = [known.judge(infer(known, sheet)).average_precision for known, sheet in sets]
+    timed = [known.judge(infer(known, sheet, **named)).average_precision for known, sheet in sets]
     cuts = [
-        known.judge(lg.infer(known.x, samples=sheet, regulators=known.regulators, **ONE_CORE))
+        known.judge(lg.infer(known.x, samples=sheet, regulators=known.regulators, **named, **ONE_CORE))
         for known, sheet in sets
     ]
     edges, hits = sum(cut.n_edges for cut in cuts), np.nansum([cut.n_edges * cut.precision for cut in cuts])
@@ -113,7 +122,7 @@ def accuracy(data):
         accuracy_row(f"DREAM4, 100 genes: {name}", sets)
     accuracy_row("DREAM4, 10 genes: time series", [challenge(data, number, 10)[0] for number in range(1, 6)])
     for name, make in SIMULATIONS.items():
-        accuracy_row(name, [make(seed) for seed in SEEDS])
+        accuracy_row(name, [make(seed) for seed in SEEDS], time="minutes", series="flask")
     for name in ("bsubtilis", "ecoli_stress"):
         accuracy_row(f"`{name}`", [(known_set(data / name), data / name / "samples.tsv")])
 

@@ -18,13 +18,22 @@ from localgrn.kernels.standard import fill_gaps, standardise
 from localgrn.prepare.memory import Memory, Recall
 from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.replication import independent_share, replicate_sets
-from localgrn.prepare.trends import orthonormal, shares_of_spent, spent_samples, trend_basis, uncorrelated, without
+from localgrn.prepare.trends import (
+    orthonormal,
+    shares_of_spent,
+    spent_samples,
+    trend_basis,
+    uncorrelated,
+    without,
+)
 
 FEWEST_STEADY = 8
 """With this many, the steady states get a mean and a spread of their own."""
 _SURVEYED_GENES, _MADE_UP_GENES = 400, 10
 _FARTHEST, _PLAIN_LAG = 4.0, 3.0
 """z-scores."""
+_MAIN_TREND = 0.1
+"""The share of all genes' variance that one curve must hold."""
 
 
 def interpolated(values: Floats, courses: Courses) -> Floats:
@@ -120,6 +129,20 @@ class Innovations:
         levels = self._levels(genes)
         for part, basis in zip(self._parts, self._bases, strict=True):
             levels[:, part] = without(basis, levels[:, part].T).T
+        return levels
+
+    def without_main_trends(self, levels: Floats) -> Floats | None:
+        """All genes' levels, less the few curves over time that many share. None if there is none.
+
+        Taking out the whole trend would blend each sample with later ones, which a regression on lags mistakes.
+        """
+        part, basis = self._parts[0], self._bases[0]
+        timed = standardise(levels[self._surveyed][:, part])
+        _, lengths, turns = np.linalg.svd(timed @ basis, full_matrices=False)
+        if not len(main := turns[lengths**2 > _MAIN_TREND * timed.size]):
+            return None
+        curves, levels = basis @ main.T, levels.copy()
+        levels[:, part] = without(curves, levels[:, part].T).T
         return levels
 
     def earlier(self, genes: Ints, steps: int) -> Floats:
@@ -221,7 +244,9 @@ class Innovations:
     @cached_property
     def _rebuilding(self) -> tuple[Ints, list[tuple[Memory, Floats]]]:
         """Each gene's kind of memory. For each kind, also what gives the spent samples their innovations back."""
-        memories, genes, kinds = np.unique(self.courses.memories, axis=0, return_index=True, return_inverse=True)
+        memories, genes, kinds = np.unique(
+            self.courses.memories, axis=0, return_index=True, return_inverse=True
+        )
         bases = (basis for part, _, _, basis in self._residuals(genes) if part == 0)
         shares = (-shares_of_spent(basis, self._spent[0]).T for basis in bases)
         return kinds, [(Memory(*memory), each) for memory, each in zip(memories, shares, strict=True)]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from localgrn.core.arrays import Floats, Ints
+from localgrn.core.courses import Courses
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.pairs import Pairs
 from localgrn.core.table import Table
@@ -17,6 +18,7 @@ from localgrn.methods.dynamics.evidence import LaggedEvidence
 from localgrn.methods.dynamics.regression import Regression
 from localgrn.methods.dynamics.same_time import SameTime
 from localgrn.methods.dynamics.verdict import Candidates, joined, lagged_pairs
+from localgrn.methods.ensemble.direct import surest_competition
 from localgrn.methods.ensemble.evidence import linear_evidence
 from localgrn.methods.ensemble.method import Ensemble, TargetRows
 from localgrn.methods.ensemble.perturbations import find_perturbations
@@ -30,7 +32,8 @@ _CANDIDATES, _FEW_CANDIDATES = 100, 20
 _SWEEPS, _FEW_SWEEPS, _SURVEY_SWEEPS = (3, 3, 3, 3, 16), (3, 8), (1, 3)
 """The few are for data in which little shows a lag."""
 _SURVEYED_TARGETS = 50
-_MUCH_TREND = 0.25
+_LAGGED_SHARES = (0.1, 0.7)
+"""Of all that is explained: where the lags begin to have a say, and where they have it all."""
 _RESPONSE_POWER = 1.5
 
 
@@ -76,10 +79,14 @@ class TimedEnsemble(Method):
         if courses.follows[courses.firsts].sum() >= FEWEST_STEPS:
             unusable |= False if found is None else found.own_samples()
             levels = [with_even_noise(interpolated(data.values, courses), courses)]
-            if innovations.trend_share - (1 - innovations.n_free / self.n_samples) > _MUCH_TREND:
-                levels.append(innovations.detrended(np.arange(self.n_genes)))
+            if (calmer := innovations.without_main_trends(levels[0])) is not None:
+                levels.append(calmer)
             self._equations = [Equations(each, courses, self.sources, unusable) for each in levels]
-            self.weight = self._surveyed_weight(innovations, levels[0], found is not None)
+            # A shared trend looks like same-time edges, and would hide the lags.
+            self.weight = max(
+                self._surveyed_weight(*each, courses, found is not None)
+                for each in zip(self._equations, levels, strict=True)
+            )
             self._equations = self._equations if self.weight else self._equations[-1:]
         self.same_time = SameTime(innovations, options, seed) if self.weight < 1 else None
         self.evidence = LaggedEvidence(innovations, found, mixtures=self.same_time is not None)
@@ -91,22 +98,22 @@ class TimedEnsemble(Method):
     def cost(cls, shape: Shape, options: Any) -> Cost:
         return Ensemble.cost(shape, options)
 
-    def _surveyed_weight(self, innovations: Innovations, levels: Floats, perturbed: bool) -> float:
+    def _surveyed_weight(
+        self, equations: Equations, levels: Floats, courses: Courses, perturbed: bool
+    ) -> float:
         """By how much earlier levels explain, beside same-time levels in the steps, replicates and steady states."""
         targets = np.arange(0, self.n_genes, math.ceil(self.n_genes / _SURVEYED_TARGETS))
-        equations, courses = self._equations[0], innovations.courses
         candidates = largest(equations.promise(targets), _FEW_CANDIDATES)
         regression = Regression(equations, targets, candidates, np.ones(candidates.shape), with_steady=False)
         gains = regression.fit(_SURVEY_SWEEPS, self._seed, map).gains.sum(axis=1).mean(axis=0)
         replicates = courses.by_point.centred(levels)[:, ~courses.steady]
         freedom = replicates.shape[1] - len(np.unique(courses.points[~courses.steady]))
         others = _gain_at_once(replicates, freedom, targets, self.sources)
-        if (
-            not perturbed
-        ):  # Knockouts show a direction, and the regression makes as much of them as the ensemble.
+        # Knockouts show a direction, and the regression makes as much of them as the ensemble.
+        if not perturbed:
             others += _gain_at_once(levels[:, courses.steady], courses.steady.sum(), targets, self.sources)
         share = (gains.sum() - gains[AT_ONCE] + 0.05) / (gains.sum() + others + 0.1)
-        return float(np.clip((share - 0.3) / 0.4, 0, 1))
+        return float(np.interp(share, _LAGGED_SHARES, (0, 1)))
 
     def _note(self) -> str:
         if not self._equations:
@@ -184,5 +191,8 @@ class TimedEnsemble(Method):
             lagged = lagged_pairs(
                 table.own, fits, self.sources, self.weight, clear, self._values, self._names
             )
+            if self.same_time is not None:
+                surest = surest_competition(self.same_time.screen.hidden_share())
+                lagged = replace(lagged, p_direct=np.multiply(lagged.p_direct, surest))
         pairs = joined(at_once, lagged, self.weight)
         yield replace(pairs, lag=pairs.lag * self._step if self._step and pairs.lag is not None else None)

@@ -1,6 +1,7 @@
 """From the regression's probabilities, and the same-time ensemble's pairs, to the edges of a time course."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,21 @@ _PLAIN = 0.9
 _AT_ONCE_SAY = 0.15
 """Where lags abound, genes that move at the same time mostly share a regulator."""
 _RIVAL, _ALIKE = 0.15, 0.5
-CALIBRATION = (-0.6, 0.6, 0.4)
-"""Chosen, not fitted: a constant, and the weights of the log odds of inclusion and of log(1 + gain)."""
+_TREND_SAY = 0.35
+"""That of the fit which keeps a shared trend. A trend may be the regulators' work, or may only look like it."""
+_LEAST_CUT = 0.25
+
+
+class Predictors(NamedTuple):
+    """What speaks for a direct link, or the weight of each in its log odds."""
+
+    constant: Floats | float
+    inclusion: Floats | float
+    """The log odds that either gene is in the other's model."""
+
+
+CALIBRATION = Predictors(-0.01, 0.91)
+"""A logistic regression on simulations with complete truth. `benchmarks/lagged.py weights` repeats it."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,18 @@ class Candidates(Table):
     shows_later: Bools
     """The innovations follow the source's earlier level more closely than its innovations."""
     response: Floats | None = None
+
+
+def _log_odds(inclusion: Floats) -> Floats:
+    """No model is right enough to be surer than this."""
+    clipped = np.clip(inclusion, 1e-4, 0.98)
+    return np.asarray(np.log(clipped / (1 - clipped)))
+
+
+def probability_of(predictors: Predictors, stands: Bools) -> tuple[Floats, Bools]:
+    """Also marks the edges, among the pairs that `stand` in their direction."""
+    probability = sigmoid(CALIBRATION.constant + CALIBRATION.inclusion * np.asarray(predictors.inclusion))
+    return probability, stands & (probability >= max(least_probability(probability[stands]), _LEAST_CUT))
 
 
 def _keys(sources: Ints, targets: Ints) -> Ints:
@@ -73,7 +99,7 @@ def lagged_pairs(
     values: Floats,
     names: list[str],
 ) -> Pairs:
-    """Lags are in steps. There are two `fits` if a strong trend was also taken out for one."""
+    """Lags are in steps. There are two `fits` if the main trends were taken out for the second."""
     genes, count = sources[table.listed], fits[0].inclusion.shape[1]
     targets = np.broadcast_to(np.arange(len(genes))[:, None], genes.shape)
     reverse = _places(_keys(genes, targets).ravel(), _keys(targets, genes))
@@ -86,39 +112,39 @@ def lagged_pairs(
 
     # Where the ensemble ran, same-time edges are its to judge.
     says = np.where(STEPS_BACK == 0, _AT_ONCE_SAY * (weight == 1), 1).astype(np.float32)
-    each = [spread(np.minimum(fit.inclusion @ says, 1)) for fit in fits]
-    inclusion, gains = (
-        np.mean([getattr(fit, name) for fit in fits], axis=0) for name in ("inclusion", "gains")
+    shares = [1] if len(fits) == 1 else [_TREND_SAY, 1 - _TREND_SAY]
+    inclusion, gains, signed = (
+        np.average([getattr(fit, name) for fit in fits], axis=0, weights=shares)
+        for name in ("inclusion", "gains", "signed")
     )
-    likely, gain = np.max(each, axis=0), np.log1p(spread(gains @ says))
+    each = [np.minimum(fit.inclusion @ says, 1) for fit in fits]
+    likely = spread(
+        each[0] if len(each) == 1 else sigmoid(np.tensordot(shares, _log_odds(np.array(each)), 1))
+    )
     earlier = spread(inclusion[..., MIDWAY + 1 :].sum(axis=2))
-    # Without its trend a course may say little, so only what is sure there adds to the score.
-    score = (each[0] + sum(other**3 for other in each[1:])) * (1 + gain)
+    score = likely * (1 + np.log1p(spread(gains @ says)))
     score *= np.sqrt((likely + 1e-6) / (likely + of_reverse(likely) + 1e-6))
 
-    clipped = np.clip(likely, 1e-4, 0.98)
-    constant, by_odds, by_gain = CALIBRATION
-    probability = sigmoid(constant + by_odds * np.log(clipped / (1 - clipped)) + by_gain * gain)
     shown = np.zeros(genes.shape, bool) if table.response is None else np.abs(table.response) > clear_response
     ahead = (score > of_reverse(score)) | ((score == of_reverse(score)) & (genes < targets))
     # Each of two genes may drive the other, but the middle of a step cannot show that.
     stands = ahead | (earlier > _PLAIN)
     if weight == 0:
         stands &= table.shows_later & (earlier > _PLAIN)
-        score, probability = score * stands, probability * stands
-    direct = stands & (probability >= max(least_probability(probability[stands]), 0.25))
+        score *= stands
+    probability, direct = probability_of(Predictors(1.0, _log_odds(likely + of_reverse(likely))), stands)
+    probability *= stands | (weight > 0)
 
     by_lag = [spread(inclusion[..., back == STEPS_BACK].sum(axis=2)) for back in range(STEPS_BACK.max() + 1)]
     by_lag[0] *= says[AT_ONCE] > 0
     lag = np.where(likely > 0.01, np.argmax(by_lag, axis=0), 1)
     leads = (lag > 0) & ((likely > of_reverse(likely) + 0.5) | (earlier > _PLAIN))
-    signed = spread(np.mean([fit.signed.sum(axis=2) for fit in fits], axis=0))
     scored = ~np.isnan(table.evidence)
     return Pairs(
         genes[scored].astype(np.int32),
         targets[scored].astype(np.int32),
         (_SCALE * score + 1e-4 * np.log1p(np.maximum(table.promise, 0)))[scored].astype(np.float64),
-        np.sign(signed[scored]).astype(np.int8),
+        np.sign(spread(signed.sum(axis=2))[scored]).astype(np.int8),
         evidence=table.evidence[scored].astype(np.float64),
         p_direct=probability[scored].astype(np.float64),
         direct=direct[scored],
