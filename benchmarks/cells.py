@@ -19,6 +19,9 @@ from scipy import sparse
 import localgrn as lg
 from common import ONE_CORE, header, known_set, row, run_parts, warm_up
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from made_up_cells import REGULATORS, cells
+
 
 def _pbmc(data):
     known = known_set(data / "pbmc")
@@ -119,6 +122,49 @@ def nulls(data):
     row("Two random halves: specific edges", f"{(halves['status'] == 'specific').sum()} of {len(halves):,}")
 
 
+def _cohort(rng, n_donors, spread, planted):
+    """Two arms. In 60 pairs each donor has a correlation of its own, and `planted` more are related in one arm alone."""
+    sizes = rng.integers(300, 900, 2 * n_donors)
+    donor = np.arange(2 * n_donors).repeat(sizes)
+
+    def change(levels, rng):
+        usual = np.r_[rng.uniform(-0.5, 1, 60), np.zeros(planted)]
+        z = usual + spread * rng.uniform(0.3, 1.7, len(usual)) * rng.normal(size=(len(sizes), len(usual)))
+        z[::2, 60:] += 1.2
+        r, targets = np.tanh(z)[donor], slice(-len(usual), None)
+        sources = levels.to_numpy()[:, np.arange(len(usual)) % 6]
+        levels.iloc[:, targets] = r * sources + np.sqrt(1 - r**2) * levels.iloc[:, targets] + np.log(3)
+
+    x = cells(len(donor), rng.integers(2**31), 400, change)
+    sheet = pd.DataFrame({"donor": donor, "arm": np.where(donor % 2, "control", "treated")}, x.index)
+    return x, sheet, set(x.columns[-planted:]) if planted else set()
+
+
+def donors(_, runs=20):
+    options = {"regulators": REGULATORS, **ONE_CORE}
+    tests = {
+        "`rewiring`": lambda x, sheet: lg.rewiring(x, samples=sheet, by="arm", **options).edges,
+        "`by`": lambda x, sheet: lg.infer(x, samples=sheet, by="arm", **options).edges.query(
+            "status == 'specific'"
+        ),
+        "`conditions`": lambda x, sheet: (
+            lg.infer(x, samples=sheet, **options).conditions().query("column == 'arm'")
+        ),
+    }
+    header("Donors a group", "Test", "Null runs with any pair", "Of 10 planted: found", "Share that is false")
+    for n_donors in (2, 3, 6):
+        found = {name: [] for name in tests}
+        for seed in range(3 * runs):
+            rng = np.random.default_rng([n_donors, seed])
+            x, sheet, planted = _cohort(rng, n_donors, (0.1, 0.3)[seed % 2], 10 * (seed >= 2 * runs))
+            for name, test in tests.items():
+                true = test(x, sheet).drop_duplicates(["source", "target"])["target"].isin(planted)
+                found[name].append([len(true) > 0, true.sum(), (~true).sum() / max(len(true), 1)])
+        for name, each in found.items():
+            null, real = (part.mean(axis=0) for part in np.split(np.array(each), [2 * runs]))
+            row(n_donors, name, f"{null[0]:.0%}", f"{real[1]:.1f}", f"{real[2]:.0%}")
+
+
 def _atlas(path, n_cells, n_genes, n_regulators, reads):
     """Twelve types with forty programmes, in states of 125 cells each."""
     rng = np.random.default_rng(0)
@@ -184,4 +230,4 @@ def largest(_):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     warm_up(lg.infer)
-    run_parts(__doc__, accuracy, simulations, stability, nulls, large, largest)
+    run_parts(__doc__, accuracy, simulations, stability, nulls, donors, large, largest)

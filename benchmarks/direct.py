@@ -82,10 +82,7 @@ def simulations(_):
         edges, *shares, _ = np.mean(found, axis=0)
         row(name, round(edges), *(f"{share:.2f}" for share in shares), worst_fifth(pd.concat(pairs)))
         pooled += pairs
-    by_fifths(pd.concat(pooled))
-
-
-def by_fifths(pairs):
+    pairs = pd.concat(pooled)
     header("Probability", "Pairs", "Mean", "Share that is true")
     for fifth, group in pairs.groupby(np.minimum(pairs["probability"] // 0.2, 4)):
         row(
@@ -121,15 +118,15 @@ def weights(_):
             }
             true = is_linked(genes[listed.genes[tested]], genes[np.nonzero(tested)[0]], known.truth)
             tables.append(pd.DataFrame(columns).assign(true=true, kind=name))
-    logistic_weights(pd.concat(tables), direct.ALL_MEASURED)
-
-
-def logistic_weights(pairs, in_use):
-    x, shares = pairs[list(in_use._fields)].to_numpy(), 1 / pairs.groupby("kind")["true"].transform("size")
+    pairs = pd.concat(tables)
+    x, shares = (
+        pairs[list(direct.Predictors._fields)].to_numpy(),
+        1 / pairs.groupby("kind")["true"].transform("size"),
+    )
     sides = np.where(pairs["true"], 1, -1)
-    fitted = minimize(lambda slopes: -(shares * log_expit(sides * (x @ slopes))).sum(), in_use).x
-    header("Weight", *in_use._fields)
-    row("In use", *in_use)
+    fitted = minimize(lambda slopes: -(shares * log_expit(sides * (x @ slopes))).sum(), direct.ALL_MEASURED).x
+    header("Weight", *direct.Predictors._fields)
+    row("In use", *direct.ALL_MEASURED)
     row("Fitted", *map(float, fitted))
 
 

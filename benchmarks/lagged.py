@@ -6,10 +6,11 @@ from unittest import mock
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 import localgrn as lg
 from common import ONE_CORE, Known, header, row, run_parts
-from direct import by_fifths, is_linked, logistic_weights
+from direct import is_linked
 from generators import _wiring
 from localgrn.io.edge_lists import read_edges
 from localgrn.methods.dynamics import method, verdict
@@ -117,7 +118,10 @@ def calibration(data):
                 each.mean() for each in (edges["probability"], edges["true"], pairs["recall"], right_way)
             )
             row(name, len(edges), *(f"{share:.2f}" for share in shares))
-        by_fifths(pooled[pooled["q_value"] <= 0.05])
+        header("Probability", "Pairs that pass the test", "Mean", "Share that is true")
+        passing = pooled[pooled["q_value"] <= 0.05]
+        for fifth, pairs in passing.groupby(pd.cut(passing["probability"], np.arange(6) / 5), observed=True):
+            row(fifth, len(pairs), *pairs[["probability", "true"]].mean())
 
 
 def weights(_):
@@ -139,7 +143,12 @@ def weights(_):
             tables.append(
                 pd.DataFrame({"inclusion": predictors.inclusion[stands], "true": true, "kind": name})
             )
-    logistic_weights(pd.concat(tables).assign(constant=1.0), verdict.CALIBRATION)
+    pairs = pd.concat(tables)
+    shares = len(pairs) / pairs.groupby("kind")["true"].transform("size")
+    fitted = LogisticRegression(C=1e6, tol=1e-8).fit(pairs[["inclusion"]], pairs["true"], shares)
+    header("Weight", *verdict.Predictors._fields)
+    row("In use", *verdict.CALIBRATION)
+    row("Fitted", fitted.intercept_[0], fitted.coef_[0, 0])
 
 
 if __name__ == "__main__":

@@ -326,5 +326,5 @@ def test_a_pseudotime_is_used_only_when_named(tmp_path):
     assert pairs(net.edges) == {("TF0", "G0"), ("TF1", "G1")}
     net.save(tmp_path)
     assert lg.load(tmp_path).explain("TF0", "G0").is_edge
-    with pytest.raises(lg.InputError, match="does not compare time courses"):
+    with pytest.raises(lg.InputError, match="does not compare single cells along a time"):
         infer(x, samples=sheet, time="pseudotime", by="day")

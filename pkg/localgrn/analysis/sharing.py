@@ -1,5 +1,6 @@
 """Which edges the networks of several groups share, and which are specific, by rewiring's test."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from scipy import special
 
 from localgrn.core.arrays import Array, Bools, Floats, Ints
+from localgrn.core.courses import MOST_STEPS_BACK
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import Groups
 from localgrn.core.result import Result
@@ -14,8 +16,9 @@ from localgrn.engine.significance import benjamini_hochberg
 from localgrn.kernels.correlation import correlate
 from localgrn.methods.base import Block
 from localgrn.methods.cells.moments import LEAST_R
-from localgrn.methods.rewiring.method import Rewiring, compared_values
+from localgrn.methods.rewiring.method import Rewiring, UnreplicatedError, compared_values
 from localgrn.methods.rewiring.record import RewiringOptions
+from localgrn.prepare.tested import Tested
 
 STATUSES = ("shared", "specific", "exclusive", "unclear")
 _RARER = 0.25
@@ -42,6 +45,7 @@ def sharing_table(
                 "score": result.pairs.score[rows],
                 "sign": result.signs[rows].astype(np.int64),
                 "group": group,
+                "lag": 0.0 if result.pairs.lag is None else result.pairs.lag[rows],
             }
         )
         for group, (result, rows) in enumerate(found.values())
@@ -56,10 +60,11 @@ def sharing_table(
     r, z, has_levels = np.full(is_listed.shape, np.nan), np.full(len(best), np.nan), sources < measured
     sizes = np.zeros(r.shape)
     r[:, has_levels], sizes[:, has_levels], z[has_levels], notes = _compared(
-        datasets, title, sources[has_levels], targets[has_levels]
+        datasets, title, sources[has_levels], targets[has_levels], best["lag"].to_numpy()[has_levels]
     )
     # The edges were picked for being strong in one group, so the rate is over all the pairs that could have been.
-    n_pairs = len(datasets[0].sources) * (len(datasets[0].genes) - 1)
+    has_lags = any(result.pairs.lag is not None for result, _ in found.values())
+    n_pairs = len(datasets[0].sources) * (len(datasets[0].genes) - 1) * (1 + MOST_STEPS_BACK * has_lags)
     q_values = np.minimum(
         benjamini_hochberg(2 * special.ndtr(-np.nan_to_num(z))) * n_pairs / max(len(z), 1), 1
     )
@@ -88,6 +93,7 @@ def sharing_table(
         "target": genes.take(targets),
         "score": best["score"].to_numpy(),
         "sign": best["sign"].to_numpy(),
+        **({"lag": best["lag"].to_numpy()} if has_lags else {}),
         "status": status.astype(object),
         "q_value": np.where(np.isnan(z), np.nan, q_values),
         "holds_in": _named(values, holds),
@@ -103,41 +109,64 @@ def _named(values: Array, marks: Bools) -> Array:
 
 
 def _compared(
-    datasets: list[Dataset], title: str, sources: Ints, targets: Ints
+    datasets: list[Dataset], title: str, sources: Ints, targets: Ints, lag: Floats
 ) -> tuple[Floats, Floats, Floats, list[str]]:
     """Groups x pairs: r, or NaN where the group lacks a gene, and the sizes. Then the pairs' z-scores, and notes."""
     r, sizes = np.zeros((2, len(datasets), len(sources)))
-    z = np.full(len(sources), np.nan)
+    z, first = np.full(len(sources), np.nan), datasets[0]
     if not len(sources):
         return r, sizes, z, []
-    used, ends = np.unique([sources, targets], return_inverse=True)
-    sources, targets = ends.reshape(2, -1)
-    data = _joined(datasets, used)
+    if first.courses is None:
+        # The test between donors weighs a pair against all others.
+        used = np.arange(first.n_measured) if first.donors else np.unique([sources, targets])
+        tables, may_regulate = [each.values[used] for each in datasets], np.isin(used, first.sources)
+        (sources, targets), share = np.searchsorted(used, [sources, targets]), 1.0
+    else:
+        tables, (sources, targets), share = _at_their_lags(datasets, sources, targets, lag)
+        may_regulate = np.zeros(len(tables[0]), np.bool_)
+    may_regulate[sources] = True
+    data = _joined(datasets, tables, np.flatnonzero(may_regulate))
     codes = np.repeat(np.arange(len(datasets)), [len(each.samples) for each in datasets])
     for group in range(len(datasets)):
         values = compared_values(data, codes == group, data.values)
         varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
         lines = correlate(values, sources, targets)
-        r[group], sizes[group] = np.where(varies[sources] & varies[targets], lines.r, np.nan), lines.shared
+        r[group] = np.where(varies[sources] & varies[targets], lines.r, np.nan)
+        sizes[group] = lines.shared * share
     if len(datasets) < 2:
         return r, sizes, z, []
-    method = Rewiring(data, RewiringOptions(by=f"{title}:groups"))
+    try:
+        method = Rewiring(data, RewiringOptions(by=f"{title}:groups"))
+    except UnreplicatedError as error:
+        return r, sizes, z, [f"No pair is called specific. {error.args[0]}"]
     for rows in Groups(sources).members():
-        z[rows] = method.differences(Block(sources[rows[:1]], targets[rows], np.array([len(rows)])))[0][0]
-    return r, sizes, z, method.notes_on_donors
+        z[rows] = method.differences(Block(sources[rows[:1]], targets[rows], np.array([len(rows)])))[0]
+    return r, sizes, z * math.sqrt(share), method.notes_on_donors
 
 
-def _joined(datasets: list[Dataset], rows: Ints) -> Dataset:
+def _at_their_lags(
+    datasets: list[Dataset], sources: Ints, targets: Ints, lag: Floats
+) -> tuple[list[Floats], Ints, float]:
+    """Each group's tested rows, the pairs' places among those, and the least effective share of samples."""
+    ends = np.array([np.concatenate(data.lagged_rows(sources, targets, lag)) for data in datasets])
+    used, places = np.unique(ends, axis=1, return_inverse=True)
+    tested = list(map(Tested, datasets))
+    tables = [each.rows(rows) for each, rows in zip(tested, used, strict=True)]
+    return tables, places.reshape(2, -1), min(each.independent_share for each in tested)
+
+
+def _joined(datasets: list[Dataset], tables: list[Floats], sources: Ints) -> Dataset:
     first = datasets[0]
     samples = [sample for data in datasets for sample in data.samples]
     batches = [(group, batch) for group, data in enumerate(datasets) for batch in data.batches.tolist()]
     return Dataset(
-        np.hstack([data.values[rows] for data in datasets]),
-        [first.genes[row] for row in rows],
+        np.hstack(tables),
+        list(map(str, range(len(tables[0])))),
         samples,
         np.arange(len(samples)),
         Groups(batches).codes,
         sheet=pd.concat([data.sheet for data in datasets]),
+        regulators=sources,
         n_cells=sum(data.n_cells for data in datasets),
         donors=first.donors,
         depths=np.concatenate([np.asarray(data.depths) for data in datasets]) if first.n_cells else None,

@@ -68,6 +68,29 @@ def with_courses(data: Dataset, time: str | None, series: str | Iterable[str] | 
     )
 
 
+def with_part_of(courses: Courses, places: Ints, part: Dataset, name: str) -> Dataset:
+    """`part` has the samples at these places of `courses`. Its trend and memories are its own."""
+    points = Groups(courses.points[places]).codes
+    renumbered = np.full(len(courses.firsts) + 1, -1)
+    renumbered[courses.points[places]] = points
+    arms = Groups(courses.arms[places])
+    own = replace(
+        courses,
+        series=Groups(courses.series[places]).codes,
+        times=courses.times[places],
+        points=points,
+        before=renumbered[courses.before[places]],
+        arms=arms.codes,
+        arm_title=courses.arm_title if len(arms) > 1 else None,
+    )
+    if (innovations := Innovations(replace(part, courses=own))).n_free < FEWEST_SAMPLES:
+        raise InputError(
+            f"A trend over time leaves too little of the {len(places)} samples of {name} for a network. Leave them "
+            "out with `where=`, or give `time='none'`."
+        )
+    return replace(part, courses=innovations.fitted())
+
+
 def _is_off(option: object) -> bool:
     return str(option).lower() == "none"
 

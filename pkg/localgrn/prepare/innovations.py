@@ -20,6 +20,7 @@ from localgrn.prepare.nulls import ShuffleReplicates, shuffle_within_batches
 from localgrn.prepare.replication import independent_share, replicate_sets
 from localgrn.prepare.trends import (
     orthonormal,
+    shared_by_series,
     shares_of_spent,
     spent_samples,
     trend_basis,
@@ -34,6 +35,7 @@ _FARTHEST, _PLAIN_LAG = 4.0, 3.0
 """z-scores."""
 _MAIN_TREND = 0.1
 """The share of all genes' variance that one curve must hold."""
+_MOST_TRENDS = 5
 
 
 def interpolated(values: Floats, courses: Courses) -> Floats:
@@ -138,10 +140,13 @@ class Innovations:
         """
         part, basis = self._parts[0], self._bases[0]
         timed = standardise(levels[self._surveyed][:, part])
-        _, lengths, turns = np.linalg.svd(timed @ basis, full_matrices=False)
-        if not len(main := turns[lengths**2 > _MAIN_TREND * timed.size]):
+        curves = basis @ np.linalg.svd(timed @ basis, full_matrices=False)[2][:_MOST_TRENDS].T
+        series = Groups(self.courses.series[part])
+        least = _MAIN_TREND + 1 / len(timed)  # One gene's own curve holds that much.
+        curves = curves[:, [shared_by_series(timed, curve, series) > least for curve in curves.T]]
+        if not curves.size:
             return None
-        curves, levels = basis @ main.T, levels.copy()
+        levels = levels.copy()
         levels[:, part] = without(curves, levels[:, part].T).T
         return levels
 

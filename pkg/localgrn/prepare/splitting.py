@@ -15,13 +15,14 @@ from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.io.tables.names import as_id
 from localgrn.prepare.cells.dataset import FEWEST_IN_GROUP, Room, population_of, shape_of
 from localgrn.prepare.comparison import MOST_GROUPS
+from localgrn.prepare.courses import with_part_of
 from localgrn.prepare.inputs import Given
 from localgrn.prepare.nulls import ShuffleReplicates
 from localgrn.prepare.preparation import cells_in, prepare, with_regulators
 
 _NO_COURSES = (
-    "`by=` does not compare time courses or repeated measures. Infer each group's network with `where=` and compare "
-    "the groups with `rewiring`, or give `time='none'`."
+    "`by=` does not compare single cells along a time. Infer each group's network with `where=` and compare the "
+    "groups with `rewiring`, or leave out `time=`."
 )
 _FEWEST_SAMPLES = 10
 _ALL_VALUES, _FEWEST_HELD, _MOST_HELD = 40_000_000, 500, 5000
@@ -40,8 +41,6 @@ def split(given: Given, by: str, options: RunOptions, admit: Callable[[Shape], o
     assert given.sheet is not None
     if (stored := cells_in(given, options)) is None:
         data = prepare(given, options, ReadingOptions(), noiseless=True, admit=admit)
-        if data.courses is not None:
-            raise InputError(_NO_COURSES)
         assert data.sheet is not None
         groups, skipped, notes = _groups(data.sheet[title], _FEWEST_SAMPLES, "sample")
         return Split(title, _of_samples(data, groups), skipped, notes)
@@ -132,4 +131,6 @@ def _of_samples(data: Dataset, groups: dict[str, Ints]) -> Iterator[tuple[str, D
             depths=None if data.depths is None else data.depths[places],
             null_model=null_model,
         )
+        if data.courses is not None:
+            part = with_part_of(data.courses, places, part, value)
         yield value, with_regulators(part, regulators)

@@ -3,8 +3,8 @@
 from localgrn.core.result import Result
 
 DIRECT_IN_TIME = (
-    "A pair was kept if the target's other candidates did not explain it away. Its probability of being direct is "
-    "a guide, and is not calibrated. It is optimistic where regulators or other causes were not measured, and does "
+    "A pair was kept if the target's other candidates did not explain it away. Its probability of being direct was "
+    "calibrated on simulated networks. It is optimistic where regulators or other causes were not measured, and does "
     "not prove regulation. A direction is a guess unless a lag, the list of regulators or a perturbation shows it."
 )
 _OF_INFER = (

@@ -18,7 +18,6 @@ from localgrn.methods.dynamics.evidence import LaggedEvidence
 from localgrn.methods.dynamics.regression import Regression
 from localgrn.methods.dynamics.same_time import SameTime
 from localgrn.methods.dynamics.verdict import Candidates, joined, lagged_pairs
-from localgrn.methods.ensemble.direct import surest_competition
 from localgrn.methods.ensemble.evidence import linear_evidence
 from localgrn.methods.ensemble.method import Ensemble, TargetRows
 from localgrn.methods.ensemble.perturbations import find_perturbations
@@ -35,6 +34,8 @@ _SURVEYED_TARGETS = 50
 _LAGGED_SHARES = (0.1, 0.7)
 """Of all that is explained: where the lags begin to have a say, and where they have it all."""
 _RESPONSE_POWER = 1.5
+_HIDDEN_DOUBT = 0.8
+"""Where hidden causes move the genes, a regression is believed as little as the ensemble believes its own."""
 
 
 @dataclass(frozen=True)
@@ -192,7 +193,7 @@ class TimedEnsemble(Method):
                 table.own, fits, self.sources, self.weight, clear, self._values, self._names
             )
             if self.same_time is not None:
-                surest = surest_competition(self.same_time.screen.hidden_share())
+                surest = 1 - _HIDDEN_DOUBT * self.same_time.screen.hidden_share()
                 lagged = replace(lagged, p_direct=np.multiply(lagged.p_direct, surest))
         pairs = joined(at_once, lagged, self.weight)
         yield replace(pairs, lag=pairs.lag * self._step if self._step and pairs.lag is not None else None)

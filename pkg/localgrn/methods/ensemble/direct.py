@@ -50,10 +50,6 @@ def _between(cases: tuple[Any, Any], hidden: float) -> Any:
     return (1 - hidden) * cases[0] + hidden * cases[1]
 
 
-def surest_competition(hidden: float) -> float:
-    return float(_between(_SUREST, hidden))
-
-
 def least_probability(probabilities: Floats) -> float:
     """The cut with the best expected F1, which is half of that F1 (Lipton et al. 2014). So it is at most 0.5."""
     found = np.cumsum(np.sort(probabilities)[::-1])
@@ -99,7 +95,7 @@ def judge(
 ) -> Verdict:
     """`flips` is the candidates' inclusion by magnitudes, and `ahead` marks each pair's likelier direction."""
     cases = _logistic(weights[0], predictors), _logistic(weights[1], predictors)
-    probability, surest = _between(cases, hidden), surest_competition(hidden)
+    probability, surest = _between(cases, hidden), _between(_SUREST, hidden)
     flipping = listed.spread(flips)
     probability = np.maximum(probability, surest * np.maximum(flipping, listed.reversed(flipping)))
     explained_away = listed.either(listed.spread(mediated(normal)))

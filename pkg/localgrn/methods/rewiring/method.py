@@ -11,7 +11,7 @@ import numpy as np
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset, Shape
-from localgrn.core.errors import Caution
+from localgrn.core.errors import Caution, InputError
 from localgrn.core.groups import Groups
 from localgrn.core.pairs import Pairs
 from localgrn.kernels.jit import kernel
@@ -70,18 +70,27 @@ def compared_values(data: Dataset, members: Bools, values: Floats) -> Floats:
     return without_depth(values, data.batches[members], data.depths[members])
 
 
+class UnreplicatedError(InputError):
+    """The donors leave no test between the groups."""
+
+
 def _between_donors(
     data: Dataset, groups: ComparedGroups, values: Floats
 ) -> tuple[BetweenDonors | None, list[str]]:
     if (donors := donors_of(data, groups.title)) is None:
         return None, []
-    if (test := BetweenDonors(values, donors, groups.codes)).is_replicated:
-        return test, [
-            f"A difference must also stand out from that between the donors ({data.donors}) of one group."
-        ]
-    return None, [
-        Caution(f"No {groups.title} has two donors, so a difference may be one between those donors alone.")
-    ]
+    test = BetweenDonors(values, donors, groups.codes, data.sources)
+    if not test.is_replicated:
+        raise UnreplicatedError(
+            f"No {groups.title} has two donors ({data.donors}), so no test can tell a difference between the groups "
+            "from one between donors. To compare just these cells, give `donors='none'`."
+        )
+    notes = [f"A difference must also stand out from that between the donors ({data.donors}) of one group."]
+    few = Caution(
+        "With so few donors only a very large difference can pass, and it may still be a trait, such as a genotype, "
+        "that the donors of one group share by chance."
+    )
+    return test, notes + [few] * test.has_few
 
 
 def _strata(groups: ComparedGroups, batches: Ints) -> Ints:
@@ -195,23 +204,29 @@ class Rewiring(Method):
         score[count < 2] = np.nan
         return score, mean
 
-    def differences(self, block: Block) -> tuple[Floats, Floats]:
-        """Targets x sources: the z-score of the difference, and the mean of Fisher's z."""
+    def _between_samples(self, block: Block) -> tuple[Floats, Floats]:
         members = self._members(block)
         score, mean = self._compare(block, members)
         if block.orders is None:  # Shuffles part replicates, so only the real groups overstate their size.
             score *= self._independence
         _discount_tails(self._rows, block.targets, block.sources, members, score)
+        return score, mean
+
+    def _held_to_donors(self, block: Block, score: Floats) -> Floats:
         if self._donors is not None and block.orders is None:
             rows, columns = np.nonzero(score > _WORTH_CHECKING)
             limits = self._donors.z_scores(block.targets[rows], block.sources[columns])
             score[rows, columns] = np.minimum(score[rows, columns], limits)
-        return score, mean
+        return score
+
+    def differences(self, block: Block) -> Floats:
+        """Targets x sources: the z-score of the difference."""
+        return self._held_to_donors(block, self._between_samples(block)[0])
 
     def score(self, block: Block) -> Tile:
-        score, mean = self.differences(block)
+        score, mean = self._between_samples(block)
         score *= self._bonus[np.minimum(np.abs(mean) * _STEPS_PER_Z, _BONUS_STEPS - 1).astype(np.intp)]
-        return Tile(score.astype(float))
+        return Tile(self._held_to_donors(block, score).astype(float))
 
     def combine(self, scores: Scores, map_tasks: MapTasks) -> Iterator[Pairs]:
         pairs = scores.pairs
