@@ -123,7 +123,7 @@ def nulls(data):
 
 
 def _cohort(rng, n_donors, spread, planted):
-    """Two arms. In 60 pairs each donor has a correlation of its own, and `planted` more are related in one arm alone."""
+    """In 60 pairs each donor has a correlation of its own, and `planted` more are related in one arm alone."""
     sizes = rng.integers(300, 900, 2 * n_donors)
     donor = np.arange(2 * n_donors).repeat(sizes)
 

@@ -202,22 +202,42 @@ NULLS = {
 }
 
 
-def null(_, runs=10):
-    header("Runs with any edge", *(f"`{name}`" for name in METHODS))
+def null(_, runs=32):
+    """Seeds that had no part in making the test. The other methods get a quarter of the runs."""
+    first, *others = (f"`{name}`" for name in METHODS)
+    header("Runs with any edge", first, "With `direct=False`", *others)
     for number, (name, make) in enumerate(NULLS.items()):
+        seeds, shares = range(2000, 2000 + runs), []
         sets = [
-            make(np.random.default_rng([number, seed, *each]), each)
-            for each in LAYOUTS
-            for seed in range(runs)
+            make(np.random.default_rng([number, seed, *each]), each) for seed in seeds for each in LAYOUTS
         ]
-        found = [
-            [
-                len(method(x, samples=sheet, series="flask", **more, **ONE_CORE).edges)
-                for x, sheet, more in sets
-            ]
-            for method in METHODS.values()
-        ]
-        row(name, *(f"{np.mean(np.array(counts) > 0):.0%}" for counts in found))
+        for method in METHODS.values():
+            some = sets if method is lg.infer else sets[: len(sets) // 4]
+            networks = (
+                method(x, samples=sheet, series="flask", **more, **ONE_CORE) for x, sheet, more in some
+            )
+            found = [(len(each.edges) > 0, each.selection.significant.any()) for each in networks]
+            shares += np.mean(found, axis=0)[: 1 + (method is lg.infer)].tolist()
+        row(name, *(f"{share:.1%}" for share in shares))
+
+
+def dealt(data, runs=20):
+    """Each gene keeps its own paths, but has them dealt out to the series anew."""
+    header("Paths of", "Edges as they are", "Dealt anew", "Runs with any")
+    kinds = {"DREAM4": lambda seed: challenge(data, seed % 5 + 1)[0], **dict(list(SIMULATIONS.items())[:4])}
+    for name, make in kinds.items():
+        rng, counts = np.random.default_rng(0), []
+        for known, sheet in map(make, range(2000, 2000 + runs)):
+            paths = known.x.to_numpy().reshape(sheet["flask"].nunique(), -1, known.x.shape[1])
+            orders = rng.random((len(paths), 1, paths.shape[2])).argsort(axis=0)
+            tables = known.x, np.take_along_axis(paths, orders, axis=0).reshape(known.x.shape)
+            options = {"samples": sheet, "time": "minutes", "series": "flask", **ONE_CORE}
+            counts.append([len(lg.infer(x, **options).edges) for x in tables])
+        row(
+            name,
+            *(f"{mean:.1f}" for mean in np.mean(counts, axis=0)),
+            f"{np.mean(np.array(counts)[:, 1] > 0):.0%}",
+        )
 
 
 def contexts(_, runs=10):
@@ -226,7 +246,7 @@ def contexts(_, runs=10):
     for memory in (0.3, 0.8, 0.95):
         patterns, rewired = [], []
         for seed, layout in enumerate([(1, 120), (4, 30), (10, 21), (20, 8)] * runs):
-            rng = np.random.default_rng(seed)
+            rng = np.random.default_rng(2000 + seed)
             levels = drift(rng, memory, layout[0], layout[1] + 1, 60)
             levels[:, :, 10:20] += levels[:, :, :10]
             levels[:, 1:, 30:40] += levels[:, :-1, 20:30]
@@ -268,4 +288,4 @@ def cell_cycle(data):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    run_parts(__doc__, accuracy, null, contexts, cell_cycle, peer)
+    run_parts(__doc__, accuracy, null, dealt, contexts, cell_cycle, peer)

@@ -12,6 +12,7 @@ from localgrn.cli.app import app
 from localgrn.engine import plan
 from localgrn.methods.cells.moments import gather, leading_axes, unit_residuals
 from localgrn.prepare.cells.dataset import Room
+from localgrn.prepare.cells.donors import BetweenDonors
 from made_up import prepare
 from made_up_cells import REGULATORS, cells, pairs
 from processed import CELL_FORMS
@@ -173,6 +174,26 @@ def test_donors_are_the_unit_between_conditions(donors):
     assert len(lg.rewiring(x, donors="none", **options).edges) > 1
     assert pairs(lg.infer(x, **options).edges.query("status == 'specific'")) == {("TF5", "G8")}
     assert pairs(infer(x, samples=sheet).conditions().query("column == 'arm'")) == {("TF5", "G8")}
+
+
+def test_two_donors_a_group_differ_no_more_often_than_the_test_says():
+    rng, donor, genes = np.random.default_rng(0), np.arange(4).repeat(300), np.arange(1, 2001)
+    values = rng.normal(size=(2001, 1200))
+    values[1:] += rng.normal(0, 0.15, (2000, 4))[:, donor] * values[0]
+    z = BetweenDonors(values, donor, donor % 2).z_scores(0 * genes, genes)
+    assert 0.01 < np.mean(z > 1.96) < 0.06 and np.mean(z > 2.58) < 0.015
+
+
+def test_one_donor_a_group_leaves_no_test(donors):
+    options = {"regulators": REGULATORS, "samples": donors[1], "by": "arm", "where": "patient=p0,p1"}
+    with pytest.raises(lg.InputError, match="No group of arm has two donors"):
+        lg.rewiring(donors[0], progress=False, **options)
+    nets = lg.infer(donors[0], progress=False, **options)
+    assert (
+        len(nets.edges)
+        and nets.edges["q_value"].isna().all()
+        and "No pair is called specific" in nets.summary
+    )
 
 
 def test_donors_are_the_unit_of_drivers():

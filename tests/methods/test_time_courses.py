@@ -7,7 +7,10 @@ import pytest
 import localgrn as lg
 from courses import as_tables, drift, with_trend
 from localgrn.core.settings import ReadingOptions, RunOptions
+from localgrn.methods.base import Block
+from localgrn.methods.dynamics.evidence import LaggedEvidence
 from localgrn.methods.dynamics.sampling import RULED_OUT, SLOTS, Terms, sample_models
+from localgrn.prepare.innovations import Innovations
 from localgrn.prepare.preparation import prepare
 from localgrn.prepare.time_columns import read_times
 
@@ -330,3 +333,43 @@ def test_a_response_that_builds_up_and_fades_is_no_context(shared):
     """DREAM4's edges never change, though its treatments end half-way."""
     edges = lg.infer(shared / "data/dream4/size100/insilico_size100_1_timeseries.tsv", **QUIET).edges
     assert len(edges) > 40 and edges["pattern"].isin(["local", "reversing"]).mean() < 0.1
+
+
+@pytest.mark.parametrize("layout", [(1, 40), (2, 21)])
+def test_shuffled_lags_are_as_wide_as_those_of_independent_genes(layout):
+    """Few series tie a gene's innovations to its own earlier level, so a shuffle has to make that anew."""
+    rng, genes = np.random.default_rng(0), np.arange(100)
+    x, sheet = as_tables(drift(rng, 0.8, *layout, 100), np.cumsum(rng.choice([1, 2], layout[1])))
+    innovations = Innovations(
+        prepare(x, RunOptions(samples=sheet, time="minutes", series="flask"), ReadingOptions())
+    )
+    unchanged = np.tile(np.arange(innovations.n_free), (100, 1))
+    rebuilt = innovations.earlier_if_shuffled(genes, unchanged)
+    np.testing.assert_allclose(rebuilt, innovations.exchangeable_earlier[0], atol=1e-9)
+    evidence = LaggedEvidence(innovations, None, mixtures=False)
+    real, shuffled = (
+        evidence.lines(Block(genes, genes, genes, orders))[:, genes[:, None] != genes].mean(axis=1)
+        for orders in (None, rng.permuted(unchanged, axis=1))
+    )
+    np.testing.assert_allclose(real, shuffled, atol=0.15)
+
+
+@pytest.mark.parametrize("trend", ["none", "cycle"])
+def test_one_series_on_a_trend_gives_no_likely_edge_that_is_false(trend):
+    rng = np.random.default_rng(0)
+    levels = drift(rng, 0.5, 1, 101, 30)
+    levels[:, 1:, :5] += levels[:, :-1, 5:10]
+    x, sheet = as_tables(with_trend(levels[:, 1:], rng, trend))
+    edges = lg.infer(x, samples=sheet, keep_all=True, **NAMED).edges
+    true = {(f"g{gene + 5:03d}", f"g{gene:03d}") for gene in range(5)}
+    assert set(zip(edges["source"][:5], edges["target"][:5], strict=True)) == true
+    assert (edges["stability"] > 0.8).sum() <= 7
+
+
+def test_by_compares_time_courses_at_each_edges_lag():
+    x, sheet = planted(n_series=20, n_genes=10)
+    sheet["arm"] = np.repeat(["control", "drug"], 160)
+    x.loc[160:, "g007"] += 3 * x["g006"].groupby(sheet["flask"]).shift(fill_value=20)[160:]
+    table = lg.infer(x, samples=sheet, by="arm", **NAMED).edges.set_index(["source", "target"])
+    assert table.loc[("g002", "g003"), ["lag", "status"]].tolist() == [20, "shared"]
+    assert table.query("status == 'specific'")["holds_in"].to_dict() == {("g006", "g007"): "drug"}

@@ -6,7 +6,7 @@ from localgrn.kernels.jit import kernel
 
 @kernel
 def unfilter(weights: Floats, chain: Ints, order: Ints, table: Floats) -> None:
-    """In place, on samples x genes. A row of `chain` has a sample, then earlier ones or -1; those come first in `order`."""
+    """In place, on samples x genes. A row of `chain` has a sample, then those before it in `order`, or -1."""
     for sample in order:
         row = table[sample]
         for place in range(1, chain.shape[1]):

@@ -39,8 +39,8 @@ def _notes(innovations: Innovations) -> list[str]:
     notes = [f"Edges are tested on {innovations.courses.tested}."]
     if innovations.courses.time_title and (share := innovations.trend_share) > _MOSTLY_TREND:
         notes.append(
-            f"The trend holds {share:.0%} of the variation. It cannot show which gene drives which, so few edges may "
-            "pass. Series that start from different states say more."
+            f"The trend holds {share:.0%} of the variation. It cannot show which gene drives which, so the test "
+            "has only the rest. Series that start from different states say more."
         )
     return notes
 

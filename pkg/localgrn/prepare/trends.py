@@ -51,7 +51,7 @@ def without(basis: Floats, columns: Floats) -> Floats:
 
 
 def shared_by_series(rows: Floats, curve: Floats, series: Groups) -> float:
-    """The share of standardised rows' variance along a unit curve. Of several series, only what they agree on counts."""
+    """The share of standardised rows' variance along a unit curve. Several series must agree on it."""
     each, weights = (series.means(table) * series.sizes for table in (rows * curve, curve[None] ** 2))
     whole, others = np.square(each.sum(axis=1)).sum(), 1 - np.square(weights).sum()
     return float((whole - np.square(each).sum()) / others if others > 0.1 else whole) / rows.size

@@ -57,6 +57,10 @@ def draw_courses(panels: Sequence[Axes], in_time: InTime, by_column: Colouring |
                 *_period(courses.times[timed], holds[timed]), color=GREY, alpha=0.15, linewidth=0, zorder=0
             )
     panels[0].tick_params(labelbottom=False)
+    if series.max():
+        panels[0].annotate(
+            "A line for each series", (1, 1), xycoords="axes fraction", ha="right", va="bottom", size="small"
+        )
     shading = " (shaded: where the edge holds)" * (holds is not None)
     panels[-1].set_xlabel(plain(f"{courses.time_title}{shading}"))
 

@@ -194,6 +194,6 @@ class TimedEnsemble(Method):
             )
             if self.same_time is not None:
                 surest = 1 - _HIDDEN_DOUBT * self.same_time.screen.hidden_share()
-                lagged = replace(lagged, p_direct=np.multiply(lagged.p_direct, surest))
+                lagged = replace(lagged, p_direct=surest * np.asarray(lagged.p_direct))
         pairs = joined(at_once, lagged, self.weight)
         yield replace(pairs, lag=pairs.lag * self._step if self._step and pairs.lag is not None else None)

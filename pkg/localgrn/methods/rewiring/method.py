@@ -82,8 +82,8 @@ def _between_donors(
     test = BetweenDonors(values, donors, groups.codes, data.sources)
     if not test.is_replicated:
         raise UnreplicatedError(
-            f"No {groups.title} has two donors ({data.donors}), so no test can tell a difference between the groups "
-            "from one between donors. To compare just these cells, give `donors='none'`."
+            f"No group of {groups.title} has two donors ({data.donors}), so no test can tell a difference "
+            "between the groups from one between donors. To compare just these cells, give `donors='none'`."
         )
     notes = [f"A difference must also stand out from that between the donors ({data.donors}) of one group."]
     few = Caution(
