@@ -1,4 +1,4 @@
-"""Scores each pair from the cells' moments, and lets each target's best sources compete. See docs/single-cells.md."""
+"""Scores each pair from the cells' moments, and lets each target's best sources compete. See docs/cells.md."""
 
 import math
 from collections.abc import Callable, Iterator
