@@ -25,7 +25,15 @@ TIMES = (0, 5, 10, 20, 30, 45, 60, 90, 120, 180)
 
 
 def kinetic(
-    seed, times=TIMES, n_series=8, lifetimes=(10, 50), error=0.05, jitter=0.03, pushed=False, genes=60
+    seed,
+    times=TIMES,
+    n_series=8,
+    lifetimes=(10, 50),
+    error=0.05,
+    jitter=0.03,
+    pushed=False,
+    genes=60,
+    treatments=99,
 ):
     """Hill kinetics with feedback. Each series starts off its steady state, or is `pushed` off it by a treatment."""
     rng = np.random.default_rng(seed)
@@ -46,6 +54,7 @@ def kinetic(
     for _ in range(300):
         levels += (goal(levels) - levels) / 5
     push = pushed * 0.3 * rng.normal(size=levels.shape) * (rng.random(levels.shape) < 0.3)
+    push = push[np.arange(n_series) % treatments]
     sampled = [levels := np.maximum(levels + (not pushed) * 0.25 * rng.normal(size=levels.shape), 0.02)]
     for ticks in np.rint(np.diff(times) / tick).astype(int):
         for _ in range(ticks):
@@ -95,11 +104,11 @@ def infer(known, sheet, **options):
     return lg.infer(known.x, samples=sheet, regulators=known.regulators, keep_all=True, **ONE_CORE, **options)
 
 
-def accuracy_row(name, sets):
+def accuracy_row(name, sets, **named):
     untimed = [known.judge(infer(known, sheet, time="none")).average_precision for known, sheet in sets]
-    timed = [known.judge(infer(known, sheet)).average_precision for known, sheet in sets]
+    timed = [known.judge(infer(known, sheet, **named)).average_precision for known, sheet in sets]
     cuts = [
-        known.judge(lg.infer(known.x, samples=sheet, regulators=known.regulators, **ONE_CORE))
+        known.judge(lg.infer(known.x, samples=sheet, regulators=known.regulators, **named, **ONE_CORE))
         for known, sheet in sets
     ]
     edges, hits = sum(cut.n_edges for cut in cuts), np.nansum([cut.n_edges * cut.precision for cut in cuts])
@@ -113,7 +122,7 @@ def accuracy(data):
         accuracy_row(f"DREAM4, 100 genes: {name}", sets)
     accuracy_row("DREAM4, 10 genes: time series", [challenge(data, number, 10)[0] for number in range(1, 6)])
     for name, make in SIMULATIONS.items():
-        accuracy_row(name, [make(seed) for seed in SEEDS])
+        accuracy_row(name, [make(seed) for seed in SEEDS], time="minutes", series="flask")
     for name in ("bsubtilis", "ecoli_stress"):
         accuracy_row(f"`{name}`", [(known_set(data / name), data / name / "samples.tsv")])
 
@@ -193,22 +202,42 @@ NULLS = {
 }
 
 
-def null(_, runs=10):
-    header("Runs with any edge", *(f"`{name}`" for name in METHODS))
+def null(_, runs=32):
+    """Seeds that had no part in making the test. The other methods get a quarter of the runs."""
+    first, *others = (f"`{name}`" for name in METHODS)
+    header("Runs with any edge", first, "With `direct=False`", *others)
     for number, (name, make) in enumerate(NULLS.items()):
+        seeds, shares = range(2000, 2000 + runs), []
         sets = [
-            make(np.random.default_rng([number, seed, *each]), each)
-            for each in LAYOUTS
-            for seed in range(runs)
+            make(np.random.default_rng([number, seed, *each]), each) for seed in seeds for each in LAYOUTS
         ]
-        found = [
-            [
-                len(method(x, samples=sheet, series="flask", **more, **ONE_CORE).edges)
-                for x, sheet, more in sets
-            ]
-            for method in METHODS.values()
-        ]
-        row(name, *(f"{np.mean(np.array(counts) > 0):.0%}" for counts in found))
+        for method in METHODS.values():
+            some = sets if method is lg.infer else sets[: len(sets) // 4]
+            networks = (
+                method(x, samples=sheet, series="flask", **more, **ONE_CORE) for x, sheet, more in some
+            )
+            found = [(len(each.edges) > 0, each.selection.significant.any()) for each in networks]
+            shares += np.mean(found, axis=0)[: 1 + (method is lg.infer)].tolist()
+        row(name, *(f"{share:.1%}" for share in shares))
+
+
+def dealt(data, runs=20):
+    """Each gene keeps its own paths, but has them dealt out to the series anew."""
+    header("Paths of", "Edges as they are", "Dealt anew", "Runs with any")
+    kinds = {"DREAM4": lambda seed: challenge(data, seed % 5 + 1)[0], **dict(list(SIMULATIONS.items())[:4])}
+    for name, make in kinds.items():
+        rng, counts = np.random.default_rng(0), []
+        for known, sheet in map(make, range(2000, 2000 + runs)):
+            paths = known.x.to_numpy().reshape(sheet["flask"].nunique(), -1, known.x.shape[1])
+            orders = rng.random((len(paths), 1, paths.shape[2])).argsort(axis=0)
+            tables = known.x, np.take_along_axis(paths, orders, axis=0).reshape(known.x.shape)
+            options = {"samples": sheet, "time": "minutes", "series": "flask", **ONE_CORE}
+            counts.append([len(lg.infer(x, **options).edges) for x in tables])
+        row(
+            name,
+            *(f"{mean:.1f}" for mean in np.mean(counts, axis=0)),
+            f"{np.mean(np.array(counts)[:, 1] > 0):.0%}",
+        )
 
 
 def contexts(_, runs=10):
@@ -217,7 +246,7 @@ def contexts(_, runs=10):
     for memory in (0.3, 0.8, 0.95):
         patterns, rewired = [], []
         for seed, layout in enumerate([(1, 120), (4, 30), (10, 21), (20, 8)] * runs):
-            rng = np.random.default_rng(seed)
+            rng = np.random.default_rng(2000 + seed)
             levels = drift(rng, memory, layout[0], layout[1] + 1, 60)
             levels[:, :, 10:20] += levels[:, :, :10]
             levels[:, 1:, 30:40] += levels[:, :-1, 20:30]
@@ -259,4 +288,4 @@ def cell_cycle(data):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    run_parts(__doc__, accuracy, null, contexts, cell_cycle, peer)
+    run_parts(__doc__, accuracy, null, dealt, contexts, cell_cycle, peer)

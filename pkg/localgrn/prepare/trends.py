@@ -50,6 +50,13 @@ def without(basis: Floats, columns: Floats) -> Floats:
     return np.asarray(columns - basis @ (basis.T @ columns))
 
 
+def shared_by_series(rows: Floats, curve: Floats, series: Groups) -> float:
+    """The share of standardised rows' variance along a unit curve. Several series must agree on it."""
+    each, weights = (series.means(table) * series.sizes for table in (rows * curve, curve[None] ** 2))
+    whole, others = np.square(each.sum(axis=1)).sum(), 1 - np.square(weights).sum()
+    return float((whole - np.square(each).sum()) / others if others > 0.1 else whole) / rows.size
+
+
 def spent_samples(basis: Floats) -> Ints:
     """As many samples as the basis has terms, which between them pin it down."""
     from scipy.linalg import qr
@@ -57,12 +64,15 @@ def spent_samples(basis: Floats) -> Ints:
     return np.sort(qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]])
 
 
+def shares_of_spent(basis: Floats, spent: Ints) -> Floats:
+    """The other samples x the spent ones: how much of each spent residual `uncorrelated` takes from them."""
+    left, lengths, right = np.linalg.svd(basis[spent])
+    return np.asarray(np.delete(basis, spent, axis=0) @ ((right.T / (1 + lengths)) @ left.T))
+
+
 def uncorrelated(residuals: Floats, basis: Floats, spent: Ints) -> Floats:
     """The residuals of the other samples, changed as little as will make them uncorrelated (Theil 1965).
 
     Plain residuals have fewer degrees of freedom than samples, which shuffles would not know.
     """
-    kept = np.setdiff1d(np.arange(len(basis)), spent)
-    left, lengths, right = np.linalg.svd(basis[spent])
-    shares = (right.T / (1 + lengths)) @ left.T
-    return np.asarray(residuals[kept] - basis[kept] @ (shares @ residuals[spent]))
+    return np.asarray(np.delete(residuals, spent, axis=0) - shares_of_spent(basis, spent) @ residuals[spent])
