@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from localgrn.api.cells import cell_record
+from localgrn.api.input_name import input_name
 from localgrn.api.networks import Networks
 from localgrn.api.priors import PriorRun
 from localgrn.api.runner import plan_for, run_prepared
@@ -22,6 +23,7 @@ def infer_by(
 ) -> Networks:
     if not isinstance(by, str):
         raise InputError("`by=` is the title of one column of the sample sheet, which `samples=` gives.")
+    named = input_name(x)
     with_prior = None if prior is None else PriorRun(prior, x, options, reading)
     if with_prior is not None:
         x, options, reading = with_prior.matrix, with_prior.options, with_prior.reading
@@ -41,7 +43,7 @@ def infer_by(
             progress.say(
                 f"Inferring the network of {value}: {counted(len(data.genes), 'gene')}, {data.size_in_words}."
             )
-            networks[value] = run_prepared(record, data, own, quietly, with_prior)
+            networks[value] = run_prepared(record, data, own, quietly, with_prior, named)
     told = some((f"{value} ({reason})" for value, reason in groups.skipped.items()), 20)
     if not networks:
         raise InputError(

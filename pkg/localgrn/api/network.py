@@ -3,7 +3,7 @@
 import copy
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from localgrn.core.dataset import Dataset
     from localgrn.core.result import Cut, Result
     from localgrn.engine.selection import Selection
+    from localgrn.view.report.contents import Siblings
 
 EDGES_DISPLAYED = 10
 Truth = Annotated[Any, Option("Known edges", Kind.EDGES, formats=f"{TABLES},sif", section="")]
@@ -79,6 +80,7 @@ class Network(FromFiles):
         self.result, self.criteria, self.selection = result, cut, selection
         self._threads = threads
         self._own_accounts: Accounts | None = None
+        self._siblings: Callable[[], Siblings] | None = None
 
     def _on(self, threads: int | None) -> "Network":
         """The same network, whose work takes so many threads."""
@@ -578,6 +580,7 @@ class Network(FromFiles):
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
         >>> net.plot(most_edges=20).savefig("network.png")
         """
+        from localgrn.analysis.modules import modules_of
         from localgrn.view.edge_table import labelled
         from localgrn.view.layout import around, lay_out
         from localgrn.view.network_figure import network_figure
@@ -591,7 +594,8 @@ class Network(FromFiles):
                 f"No edge has {some(chosen)} at either end. Loosen the cut, or choose other genes."
             )
         chosen = [self.data.label_of[gene] for gene in chosen]
-        drawing = lay_out(labelled(edges, self.data), most_genes, most_edges, chosen)
+        modules = modules_of(self.edges).genes.set_index("gene")["module"].rename(self.data.label_of)
+        drawing = lay_out(labelled(edges, self.data), modules, most_genes, most_edges, chosen)
         part = f"the strongest {len(drawing.edges):,} of " * (len(drawing.edges) < len(edges))
         place = f" around {some(chosen, 3)}" if chosen else ""
         title = f"{self.result.method.title}: {part}{counted(len(edges), 'edge')}{place}"
@@ -599,9 +603,18 @@ class Network(FromFiles):
 
     @verb(r_name="write_report", default_output="report.html")
     def report(
-        self, path: Output, samples: Samples = None, force: Force = False, *, threads: ThreadCount = None
+        self,
+        path: Output,
+        samples: Samples = None,
+        force: Force = False,
+        *,
+        title: Annotated[str | None, Option("Title", section="")] = None,
+        by: Annotated[
+            str | Iterable[str] | None, Option("Columns to find drivers of", many=True, section="")
+        ] = None,
+        threads: ThreadCount = None,
     ) -> None:
-        """Write a network's report again, for example with a new sample sheet.
+        """Write a network's report again, with the modules and regulators tested against the sample sheet.
 
         Parameters
         ----------
@@ -611,6 +624,10 @@ class Network(FromFiles):
             A sample sheet. By default, the one that the run was given.
         force : bool
             Replace earlier output.
+        title : str, optional
+            The page's title. By default it names the input.
+        by : str or list of str, optional
+            The columns of the sample sheet whose drivers are sought. By default, all that can be tested.
         threads : int, optional
             By default, as many as the run had, or the cores that this process may use.
 
@@ -618,23 +635,20 @@ class Network(FromFiles):
         --------
         >>> import localgrn as lg
         >>> net = lg.infer(lg.simulate(30, 100).expression, progress=False)
-        >>> net.report("report.html")
+        >>> net.report("report.html", title="A simulated network")
         """
         check_file(path, force, is_report=True)
-        page = self._on(threads)._page(samples)
+        page = self._on(threads)._page(samples, title=title, tests=True, by=by)
         with whole_stream(path) as stream:
             stream.write(page)
 
-    def _page(self, samples: Any = None) -> bytes:
-        from localgrn.view.page import render_page
+    def _page(self, samples: Any = None, **asked: Any) -> bytes:
+        from localgrn.api.reporting import page_of
 
         accounts = self._accounts(sheet := self._sheet(samples))
-        shown = (
-            self
-            if accounts.result is self.result
-            else _network(accounts.result, self.criteria, self._threads)
-        )
-        return render_page(accounts, self.criteria, shown.selection, shown.summary, sheet, self._rewired)
+        selection = self.selection if accounts.result is self.result else None
+        siblings = None if self._siblings is None else self._siblings()
+        return page_of(accounts, self.criteria, selection, sheet, self._rewired, siblings, **asked)
 
     def score_matrix(self) -> "pd.DataFrame":
         """Give the kept scores as a matrix. A run with `keep_all=True` fills it.

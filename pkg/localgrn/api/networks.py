@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ from localgrn.io.ownership import GROUP_FILES
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from localgrn.view.report.contents import Siblings
 
 _LONGEST_FOLDER = 60
 
@@ -48,6 +50,8 @@ class Networks(FromFiles, Mapping[str, Network]):
         self, networks: Mapping[str, Network], by: str, skipped: dict[str, str], notes: list[str]
     ) -> None:
         self._networks, self.by, self.skipped, self.notes = dict(networks), by, skipped, notes
+        for value, network in self._networks.items():
+            network._siblings = partial(self._as_seen_by, value)
 
     def __getitem__(self, value: object) -> Network:
         from localgrn.io.tables.names import as_id
@@ -101,6 +105,21 @@ class Networks(FromFiles, Mapping[str, Network]):
                 "the others."
             )
         return spell("\n".join([*lines, *remarks]))
+
+    def _as_seen_by(self, own: str) -> "Siblings":
+        """For that network's report."""
+        import pandas as pd
+
+        from localgrn.view.report.contents import Siblings
+
+        rows = [
+            (value, network.data.n_cells or len(network.data.samples), len(network.selection.edges), "")
+            for value, network in self.items()
+        ]
+        rows += [(value, 0, 0, reason) for value, reason in self.skipped.items()]
+        return Siblings(
+            self.by, own, pd.DataFrame(rows, columns=["value", "samples", "edges", "skipped"]), self.edges
+        )
 
     def __repr__(self) -> str:
         return f"<infer networks by {self.by}>\n{self.summary}"

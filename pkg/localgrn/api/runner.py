@@ -14,6 +14,7 @@ import numpy as np
 
 from localgrn.analysis.contexts.edges import with_correlations
 from localgrn.api.cells import cell_record, for_these_cells
+from localgrn.api.input_name import input_name
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, DataWarning, InputError, counted
@@ -63,7 +64,7 @@ def run_method(
     scorer.requirements()
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
-    with_prior = None
+    with_prior, named = None, input_name(x)
     if prior is not None:
         from localgrn.api.priors import PriorRun
 
@@ -86,6 +87,7 @@ def run_method(
             own,
             options,
             with_prior,
+            named,
         )
 
 
@@ -95,9 +97,14 @@ def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: Ru
 
 
 def run_prepared(
-    record: MethodRecord, data: Dataset, own: MethodOptions, options: RunOptions, with_prior: Any = None
+    record: MethodRecord,
+    data: Dataset,
+    own: MethodOptions,
+    options: RunOptions,
+    with_prior: Any,
+    named: dict[str, str],
 ) -> Network:
-    """`record` is configured. `with_prior` is a `PriorRun`."""
+    """`record` is configured. `with_prior` is a `PriorRun` or None, and `named` is from `input_name`."""
     record, data = for_these_cells(record, data, own, options, with_prior is not None)
     scorer, progress = implementation_of(record), Progress(options.progress)
     versions = _versions() | scorer.requirements()
@@ -137,7 +144,7 @@ def run_prepared(
         )
         result = Result(
             record,
-            parameters,
+            parameters | named,
             versions,
             data,
             kept_per_gene=cut.per_gene,

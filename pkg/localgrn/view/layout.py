@@ -1,4 +1,4 @@
-"""Places a network's strongest part on a plane, for the page and for figures."""
+"""Places a network's strongest part on a plane, for figures."""
 
 import math
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from localgrn.analysis.modules import Partition, modules_of
+from localgrn.analysis.modules import modules_of
 from localgrn.core.arrays import Bools, Floats, Ints
 
 MOST_GENES = 200
@@ -30,7 +30,6 @@ class Drawing:
     """Edges x 2, as rows of `genes`."""
     genes: pd.DataFrame
     """`gene`, `module`, `degree`, `x`, `y`, `radius`, `label`, whether the label has `room`, and `chosen`."""
-    modules: Partition
 
 
 def around(edges: pd.DataFrame, genes: Collection[str]) -> pd.DataFrame:
@@ -42,16 +41,19 @@ def around(edges: pd.DataFrame, genes: Collection[str]) -> pd.DataFrame:
 
 def lay_out(
     edges: pd.DataFrame,
+    modules: "pd.Series[int]",
     most_genes: int = MOST_GENES,
     most_edges: int = MOST_EDGES,
     chosen: Collection[str] = (),
 ) -> Drawing:
-    """Draw the first of `edges`, as many as the limits allow. There must be at least one."""
+    """Draw the first of `edges`, as many as the limits allow. There must be at least one.
+
+    `modules` are the whole network's. The drawn edges' own communities only help to place the genes.
+    """
     edges = edges.iloc[:most_edges]
     numbers = pd.factorize(edges[["source", "target"]].to_numpy().ravel())[0].reshape(-1, 2)
     edges = edges[np.maximum.accumulate(numbers.max(axis=1)) < most_genes]
-    modules = modules_of(edges)
-    genes = modules.hubs[["gene", "module", "degree"]]
+    genes = modules_of(edges).hubs[["gene", "module", "degree"]]
     ends = np.stack(
         [pd.Index(genes["gene"]).get_indexer(pd.Index(edges[end])) for end in ("source", "target")], axis=1
     )
@@ -65,7 +67,7 @@ def lay_out(
     genes = genes.assign(
         x=places[:, 0], y=places[:, 1], radius=radii, label=labels, room=room, chosen=is_chosen
     )
-    return Drawing(edges, ends, genes, modules)
+    return Drawing(edges, ends, genes.assign(module=genes["gene"].map(modules)))
 
 
 def clipped(text: str, longest: int) -> str:

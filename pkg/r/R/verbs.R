@@ -10,8 +10,8 @@ sheet_arguments <- c("samples")
 edge_arguments <- c("network", "prior", "regulons", "truth")
 networks_arguments <- c("networks")
 output_arguments <- c("folder", "path")
-repeated_arguments <- c("adjust", "columns", "drop_columns", "keep_samples", "na", "pattern", "series",
-                        "where")
+repeated_arguments <- c("adjust", "by", "columns", "drop_columns", "keep_samples", "na", "pattern",
+                        "series", "where")
 
 #' Draw a model tree, with the leading terms of each leaf's model
 #'
@@ -156,19 +156,22 @@ plot.localgrn_network <- function(x, most_genes = 200, most_edges = 600, genes =
   draw(x, supplied("x"))
 }
 
-#' Write a network's report again, for example with a new sample sheet
+#' Write a network's report again, with the modules and regulators tested against the sample sheet
 #'
-#' Write a network's report again, for example with a new sample sheet.
+#' Write a network's report again, with the modules and regulators tested against the sample sheet.
 #'
 #' @param network The network. The path of a saved one will do.
 #' @param path The page to write.
 #' @param samples A sample sheet. By default, the one that the run was given. Give a path, or a data frame
 #'   with the samples as row names or in a column.
 #' @param force Replace earlier output.
+#' @param title The page's title. By default it names the input.
+#' @param by The columns of the sample sheet whose drivers are sought. By default, all that can be tested.
 #' @param threads By default, as many as the run had, or the cores that this process may use.
 #' @return The path, invisibly.
 #' @export
-write_report <- function(network, path, samples = NULL, force = FALSE, threads = NULL) {
+write_report <- function(network, path, samples = NULL, force = FALSE, title = NULL, by = NULL,
+                         threads = NULL) {
   network <- as_network(network)
   call_verb("report", supplied("network"), on = network)
 }

@@ -22,7 +22,13 @@ _PRIOR = (
 
 
 def methods_text(
-    result: Result, cut: Cut, with_conditions: bool, with_modules: bool
+    result: Result,
+    cut: Cut,
+    *,
+    with_conditions: bool,
+    with_modules: bool,
+    with_activity: bool,
+    with_tests: bool,
 ) -> tuple[str, list[str]]:
     """The paragraph, and the papers that it cites by number."""
     data, method, parameters = result.data, result.method, result.parameters
@@ -89,7 +95,16 @@ def methods_text(
             f"of 0.05 for each edge{cite(FDR_PAPER)}."
         )
     if with_modules:
-        sentences.append(f"Modules are Louvain communities{cite(LOUVAIN_PAPER)} of the edges that are drawn.")
+        sentences.append(
+            f"Modules are Louvain communities{cite(LOUVAIN_PAPER)} of each gene's strongest edges."
+        )
+    if with_activity:
+        sentences.append(
+            "Regulators' activities were estimated by a ridge regression of each sample on the network's regulons."
+        )
+    if with_tests:
+        scores = "Modules' eigengenes" + " and activities" * with_activity
+        sentences.append(f"{scores} were tested against the sample annotations by linear models.")
     return " ".join(sentences), papers
 
 

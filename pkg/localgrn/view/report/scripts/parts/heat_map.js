@@ -1,0 +1,44 @@
+// Modules or regulators against the values of one column of the sheet.
+
+const MOST_HEAT_ROWS = 25;
+
+/** Each test has a `row`, a `value`, its `r` and `q`. They come strongest first. */
+function heatMap(tests, title, width) {
+  const firsts = (name, most) => [...new Set(tests.map((test) => test[name]))].slice(0, most);
+  const values = firsts("value", Math.floor((width - 120) / 36)).sort(collator.compare);
+  const strongest = (row) => d3.greatest(tests.filter((test) => test.row === row && values.includes(test.value)), ({ r }) => r);
+  const rows = d3.sort(firsts("row", MOST_HEAT_ROWS), (row) => values.indexOf(strongest(row)?.value));
+  const shown = tests.filter((test) => rows.includes(test.row) && values.includes(test.value));
+  const longest = (names, most) => d3.max(names, (name) => Math.min(name.length, most));
+  const [left, top] = [16 + 7 * longest(rows, 14), 24 + 5.4 * longest(values, 24)];
+  const colour = (r) => d3.interpolateRdBu(0.5 - 0.45 * r);
+  const picture = plotted({
+    width: Math.min(width, left + 70 + 64 * values.length),
+    height: top + 6 + 22 * rows.length,
+    marginLeft: left,
+    marginTop: top,
+    marginRight: 70,
+    marginBottom: 6,
+    padding: 0.04,
+    x: { domain: values, axis: "top", tickRotate: -50, tickFormat: (name) => clipped(name, 24), label: null, tickSize: 0 },
+    y: { domain: rows, tickFormat: (name) => clipped(name, 14), label: null, tickSize: 0 },
+    color: { type: "identity" },
+    marks: [
+      Plot.cell(shown, { x: "value", y: "row", fill: ({ r }) => colour(r) }),
+      Plot.text(shown.filter(({ q }) => q <= INDEX.fdr), {
+        x: "value",
+        y: "row",
+        text: ({ r }) => fixed(r),
+        fill: ({ r }) => (Math.abs(r) > 0.65 ? "#fff" : "#000"),
+        fontSize: 11,
+      }),
+    ],
+  });
+  const isPart = shown.length < tests.length;
+  const key = [
+    { colour: colour(0.8), label: "higher there" },
+    { colour: colour(-0.8), label: "lower there" },
+    { colour: "transparent", label: `Numbers are r, where q ≤ ${INDEX.fdr}.${isPart ? " Only the strongest are drawn." : ""}` },
+  ];
+  return { title, picture, key };
+}

@@ -1,0 +1,74 @@
+"""The samples and their sheet, as the page holds them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from localgrn.analysis.contexts.annotations import Column
+from localgrn.core.groups import is_categorical
+from localgrn.io.tables.names import as_id
+from localgrn.view.colouring import colouring
+from localgrn.view.report.contents import Contents
+
+MOST_COLUMNS = 200
+_FEW_GROUPS = 25
+
+
+def packed_samples(contents: Contents, columns: Sequence[Column]) -> dict[str, Any]:
+    data, order = contents.data, contents.order
+    sheet = pd.DataFrame() if contents.sheet is None else contents.sheet.iloc[order]
+    useful = {column.title for column in columns}
+    titles = [title for title in sheet if str(title) in useful or not _identifies(sheet[title])][
+        :MOST_COLUMNS
+    ]
+    packed = {
+        "names": [data.samples[sample] for sample in order],
+        "columns": [_column(sheet[title]) for title in titles],
+        "withheld": [str(title) for title in sheet if title not in titles],
+        "preferred": _preferred(contents, sheet[titles]),
+        "leftOut": list(data.left_out.items()),
+        "time": None,
+    }
+    if (courses := data.courses) is not None and courses.time_title is not None:
+        packed["time"] = {
+            "title": courses.time_title,
+            "times": _listed(pd.Series(courses.times[order])),
+            **{name: getattr(courses, name)[order].tolist() for name in ("series", "points", "before")},
+        }
+    return packed
+
+
+def _identifies(cells: "pd.Series[Any]") -> bool:
+    """Of a column that divides no samples. The page may be passed on, so it leaves out what could name a person."""
+    return cells.nunique() * 2 >= max(cells.count(), 3) and not (
+        cells.dtype.kind == "f" and (cells % 1 > 0).any()
+    )
+
+
+def _listed(cells: "pd.Series[Any]") -> list[Any]:
+    return [value if np.isfinite(value) else None for value in cells.tolist()]
+
+
+def _column(cells: "pd.Series[Any]") -> dict[str, Any]:
+    codes, names, colours = colouring(cells)
+    numeric = cells.dtype.kind == "f"
+    return {
+        "title": str(cells.name),
+        "isAmount": not is_categorical(cells),
+        "values": _listed(cells) if numeric else [None if pd.isna(cell) else as_id(cell) for cell in cells],
+        "codes": codes.tolist(),
+        "names": names,
+        "colours": colours,
+    }
+
+
+def _preferred(contents: Contents, sheet: pd.DataFrame) -> str | None:
+    """The column that charts start with: the one that was compared, or the first with a few groups."""
+    compared = str(contents.result.parameters.get("by", "")).removesuffix(":groups").removesuffix(":slope")
+    varied = [str(title) for title in sheet if sheet[title].nunique() > 1]
+    grouped = [title for title in varied if is_categorical(sheet[title])]
+    few = [title for title in grouped if sheet[title].nunique() <= _FEW_GROUPS]
+    broad = [title for title in few if sheet[title].value_counts().iloc[0] <= 0.8 * len(sheet)]
+    return next(iter([compared] * (compared in varied) + broad + few + grouped + varied), None)
