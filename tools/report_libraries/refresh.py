@@ -44,9 +44,7 @@ def copy_library(package: Path, name: str) -> dict[str, str]:
 def main() -> None:
     with TemporaryDirectory() as folder:
         shutil.copy(HERE / "package.json", folder)
-        subprocess.run(
-            ["npm", "install", "--ignore-scripts", "--no-package-lock", "--no-audit"], cwd=folder, check=True
-        )
+        subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit"], cwd=folder, check=True)
         modules = Path(folder, "node_modules")
         for target in (LIBRARIES, AXE):
             shutil.rmtree(target, ignore_errors=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from localgrn.analysis.modules import modules_of
 from localgrn.analysis.regulons import signed_arrows
 from localgrn.analysis.traits import twin_sets
 from localgrn.api.results.modules import Modules
+from localgrn.core.courses import Courses
 from localgrn.core.dataset import Dataset
 from localgrn.core.errors import InputError
 from localgrn.core.groups import is_categorical
@@ -125,18 +127,23 @@ def _drivers(
     if result.data.sheet is not None:  # Another sheet may lack what the run adjusted for.
         sheet = sheet.assign(**{title: result.data.sheet[title] for title in adjusted})
         activities = replace(activities, sheet=sheet)
-    courses = result.data.courses
-    if courses is not None:
-        order = np.argsort(result.data.positions)
-        courses = replace(
-            courses, **{name: each[order] for name, each in courses.arrays().items() if name != "memories"}
-        )
+    courses = _courses_in_input_order(result.data)
     for title, is_factor in (wanted or _testable(sheet, adjusted)).items():
         with suppress(*[InputError] * (not wanted)):
             found = drivers_of(activities, title, is_factor, adjusted, courses)
             tables.append(found.table.assign(column=title)[_DRIVER_COLUMNS])
             notes[title] = [spell(note) for note in found.notes[:-1]]
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=_DRIVER_COLUMNS), notes
+
+
+def _courses_in_input_order(data: Dataset) -> Courses | None:
+    if data.courses is None:
+        return None
+    order = np.argsort(data.positions)
+    by_sample: dict[str, Any] = {
+        name: each[order] for name, each in data.courses.arrays().items() if name != "memories"
+    }
+    return replace(data.courses, **by_sample)
 
 
 def _testable(sheet: pd.DataFrame, adjusted: dict[str, bool]) -> dict[str, bool]:

@@ -1,7 +1,7 @@
 """The sample sheet's values that mark each context, and the edges that are particular to each condition."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,7 @@ def context_marks(contexts: AllContexts, columns: Sequence[Column]) -> Marks:
     is_divided = contexts.groups.max(axis=1)[contexts.division] > 0
     edges = np.flatnonzero(is_divided & (contexts.is_claim | ~contexts.is_own) & bool(columns))
     edges = edges[np.argsort(~contexts.is_claim[edges], kind="stable")]
-    has_gap = np.isnan(contexts.values).any(axis=1)[contexts.ends[:, edges]].any(axis=0)
+    has_gap = np.isnan(contexts.values.sum(axis=1)[contexts.ends[:, edges]].sum(axis=0))
     sets = pd.factorize(np.where(has_gap, -1 - edges, contexts.division[edges]))[0]
     number = np.full(len(contexts.division), -1)
     number[edges] = np.where(sets < MOST_MARKED, sets, -1)
@@ -80,11 +80,15 @@ def conditions_of(
 
     by_title = {column.title: column for column in columns}
     marked = holding.assign(set=marks.number[holding["edge"]]).merge(marks.table, on=["set", "context"])
-    key: Any
-    for key, rows in marked.groupby(["column", "value"], sort=False):
-        if key[1] in by_title[key[0]].levels:
-            name = by_title[key[0]].wording(key[1])
-            parts.append(_shown_in(contexts, rows, samples[name], of_cells).assign(name=name))
+    marked["name"] = [
+        by_title[title].wording(value) if value in by_title[title].levels else None
+        for title, value in zip(marked["column"].tolist(), marked["value"].tolist(), strict=True)
+    ]
+    marked = marked.dropna(subset="name")
+    claims, r = marked[["edge", "sign", "group"]].to_numpy(np.int64), np.zeros(len(marked))
+    for name, rows in marked.groupby("name").indices.items():
+        r[rows] = _shown_in(contexts, claims[rows], samples[str(name)], of_cells)
+    parts.append(marked.assign(r=r)[r != 0][list(parts[0])])
     edges = pd.concat(parts, ignore_index=True).drop_duplicates(["name", "edge"]).sort_values("edge")
 
     names = pd.Index(list(samples), dtype=object)
@@ -106,16 +110,16 @@ def conditions_of(
     )
 
 
-def _shown_in(contexts: AllContexts, rows: pd.DataFrame, samples: Bools, of_cells: bool) -> pd.DataFrame:
-    """Those of these contexts that hold most of the samples, with a correlation of their sign among those alone."""
-    edges, (sign, group) = rows["edge"].to_numpy(), rows[["sign", "group"]].to_numpy().T
+def _shown_in(contexts: AllContexts, claims: Ints, samples: Bools, of_cells: bool) -> Floats:
+    """Each claim's r in these samples; 0 unless its context holds most of them, and they show its sign alone."""
+    edges, sign, group = claims.T
     inside = contexts.groups[np.ix_(contexts.division[edges], samples)] == group[:, None]
     x, y = (contexts.values[np.ix_(end, samples)] for end in contexts.ends[:, edges])
     r = _correlations(x, y)
     keep = (inside.mean(axis=1) >= COVERED) & (r * sign >= LEAST_R)
     if of_cells:
         keep &= np.minimum((x != 0).mean(axis=1), (y != 0).mean(axis=1)) >= LEAST_SHOWN
-    return pd.DataFrame({"edge": edges[keep], "sign": sign[keep], "r": r[keep]})
+    return np.asarray(r * keep)
 
 
 def _correlations(x: Floats, y: Floats) -> Floats:

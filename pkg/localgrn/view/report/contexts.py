@@ -108,10 +108,13 @@ def _divided(
 def _measured(
     values: Floats, ends: Ints, division: Ints, groups: Array, is_own: Bools, shows_zeros: bool
 ) -> pd.DataFrame:
-    means, spreads = np.nanmean(values, axis=1), np.nanstd(values, axis=1)
-    spreads[spreads == 0] = 1
-    scores = np.nan_to_num((values - means[:, None]) / spreads[:, None], copy=False)
     seen = ~np.isnan(values)
+    sizes, scores = np.maximum(seen.sum(axis=1), 1), np.where(seen, values, 0)
+    means = scores.sum(axis=1) / sizes
+    np.subtract(scores, means[:, None], out=scores, where=seen)
+    spreads = np.sqrt(np.einsum("gs,gs->g", scores, scores) / sizes)
+    spreads[spreads == 0] = 1
+    scores /= spreads[:, None]
     parts = [np.empty((0, 2 + len(_SUMS)))]
     for edges, sums in _sums(
         scores, seen, values != 0 if shows_zeros else seen, ends, division, groups, is_own
@@ -143,7 +146,7 @@ def _sums(
     scores: Floats, seen: Bools, shown: Bools, ends: Ints, division: Ints, groups: Array, is_own: Bools
 ) -> Iterator[tuple[Ints, Floats]]:
     """Some edges, with `_SUMS` x those edges x groups."""
-    step, has_gaps = _VALUES_AT_ONCE // scores.shape[1] + 1, ~seen.all(axis=1)
+    step, has_gaps = _VALUES_AT_ONCE // scores.shape[1] + 1, np.asarray(~seen.all(axis=1))
     one_by_one = is_own | has_gaps[ends].any(axis=0)
     for edges in _alike(np.flatnonzero(~one_by_one), division):
         # These share their samples, so all sums but the products belong to a gene.

@@ -42,8 +42,8 @@ def gene_table(contents: Contents, tracks: Tracks) -> tuple[pd.DataFrame, Ints]:
     if not isinstance(scored := contents.activities, str):
         names = scored.regulons.names
         labels = [f"{data.label_of[name]} activity" for name in names]
-        places = genes.get_indexer(pd.Index(names))
-        table.loc[places, "activity"] = tracks.add(scored.values, labels, in_input_order=True)
+        numbers = pd.Series(tracks.add(scored.values, labels, in_input_order=True), names)
+        table["activity"] = numbers.reindex(genes, fill_value=-1).to_numpy()
     return table.assign(**_nearest(contents, table)), track_of
 
 

@@ -28,7 +28,7 @@ _COLUMNS = {
     ),
     "pearson_r": (
         "Overall r",
-        "Pearson's correlation in all samples, from \N{MINUS SIGN}1 to 1. 0 is no straight-line relation.",
+        "Pearson's correlation in all samples, from -1 to 1. 0 is no straight-line relation.",
     ),
     "context_q_value": (
         "Context q-value",
@@ -70,7 +70,7 @@ _COLUMNS = {
     "holds_in": ("Holds in", "The groups in which the two genes are clearly related."),
 }
 _OF_GROUPS = {
-    "r": ("r in {}", "Pearson's correlation in {} alone, from \N{MINUS SIGN}1 to 1."),
+    "r": ("r in {}", "Pearson's correlation in {} alone, from -1 to 1."),
     "slope": ("Slope in {}", "How far the second gene moves for one unit of the first, in {}."),
     "n": ("Samples in {}", "The samples of {} that have both genes."),
 }

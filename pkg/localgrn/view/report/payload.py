@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from localgrn.analysis.contexts.annotations import Column, columns_of
-from localgrn.analysis.contexts.shared import shared_groupings
 from localgrn.analysis.traits import FDR
 from localgrn.core.arrays import Ints
 from localgrn.core.errors import Caution
@@ -25,6 +24,7 @@ from localgrn.view.report.conditions import COVERED, MARKS_SHOWN, conditions_of,
 from localgrn.view.report.contents import FEWEST_TARGETS, Contents
 from localgrn.view.report.contexts import AllContexts, all_contexts
 from localgrn.view.report.genes import gene_table
+from localgrn.view.report.groupings import grouping_table
 from localgrn.view.report.packing import Blocks, rounded
 from localgrn.view.report.score_chart import score_chart
 from localgrn.view.report.sheet import packed_samples
@@ -131,6 +131,7 @@ def _edges(
         "conditions": blocks.table(conditions.table),
         "conditionEdges": blocks.table(conditions.edges),
         "conditionSamples": blocks.rows(np.packbits(conditions.members[:, contents.order], axis=1)),
+        "groupings": blocks.table(grouping_table(contents, marks)),
         "covered": COVERED,
     }
 
@@ -168,10 +169,6 @@ def _findings(contents: Contents, tracks: Tracks, blocks: Blocks) -> dict[str, A
     result, modules, siblings = contents.result, contents.modules, contents.siblings
     labels = [f"Module {number} eigengene" for number in modules.table["module"]]
     eigengenes = tracks.add(modules.eigengenes, labels, in_input_order=True)
-    groupings = None
-    if result.contexts is not None and contents.selection.passed.any():
-        groupings = shared_groupings(contents.accounts.divisions, result.contexts, contents.selection.edges)
-        groupings = groupings.drop(columns="samples")
 
     def tests(table: pd.DataFrame | None) -> Any:
         if table is None:
@@ -187,7 +184,6 @@ def _findings(contents: Contents, tracks: Tracks, blocks: Blocks) -> dict[str, A
         "mostTests": MOST_TESTS,
         "driverNotes": list(contents.driver_notes.items()),
         "noActivity": contents.activities if isinstance(contents.activities, str) else None,
-        "groupings": blocks.table(groupings),
         "rewired": blocks.table(contents.rewired),
         "siblings": siblings
         and {

@@ -26,9 +26,8 @@ def score_chart(result: Result, selection: Selection) -> dict[str, Any] | None:
     is_bent = high > _LONG_TAIL and low > -high
     steps = np.linspace(low, high, _POINTS)
     if is_bent:
-        steps = np.clip(
-            np.sinh(np.linspace(*np.arcsinh([low / _BEND, high / _BEND]), _POINTS)) * _BEND, low, high
-        )
+        first, last = np.arcsinh([low / _BEND, high / _BEND])
+        steps = np.clip(np.sinh(np.linspace(first, last, _POINTS)) * _BEND, low, high)
     real = len(scores) - np.searchsorted(scores, steps) + result.others.at_least(steps)
     counts = {"real data": real.tolist()}
     if result.null is not None and result.null.rounds > 0:

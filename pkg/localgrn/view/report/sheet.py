@@ -19,14 +19,17 @@ _FEW_GROUPS = 25
 def packed_samples(contents: Contents, columns: Sequence[Column]) -> dict[str, Any]:
     data, order = contents.data, contents.order
     sheet = pd.DataFrame() if contents.sheet is None else contents.sheet.iloc[order]
+    ids = [data.samples[sample] for sample in order]
+    naming = _naming_column(ids, data.shape_read[1], sheet)
     useful = {column.title for column in columns}
     titles = [title for title in sheet if str(title) in useful or not _identifies(sheet[title])][
         :MOST_COLUMNS
     ]
-    packed = {
-        "names": [data.samples[sample] for sample in order],
+    packed: dict[str, Any] = {
+        "names": ids if naming is None else list(map(as_id, sheet[naming])),
+        "numbers": None if naming is None else ids,
         "columns": [_column(sheet[title]) for title in titles],
-        "withheld": [str(title) for title in sheet if title not in titles],
+        "withheld": [str(title) for title in sheet if title not in (*titles, naming)],
         "preferred": _preferred(contents, sheet[titles]),
         "leftOut": list(data.left_out.items()),
         "time": None,
@@ -38,6 +41,14 @@ def packed_samples(contents: Contents, columns: Sequence[Column]) -> dict[str, A
             **{name: getattr(courses, name)[order].tolist() for name in ("series", "points", "before")},
         }
     return packed
+
+
+def _naming_column(ids: list[str], n_read: int, sheet: pd.DataFrame) -> str | None:
+    """Samples with no ids are numbered, and then the sheet's first column may name them."""
+    if sheet.empty or not all(name.isdigit() and int(name) <= n_read for name in ids):
+        return None
+    cells = sheet.iloc[:, 0]
+    return str(cells.name) if cells.dtype.kind != "f" and cells.nunique() == len(cells) else None
 
 
 def _identifies(cells: "pd.Series[Any]") -> bool:

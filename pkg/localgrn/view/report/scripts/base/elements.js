@@ -21,7 +21,10 @@ const heading = (...children) => h("h2", { tabindex: -1 }, children);
 const button = (text, click, attributes = {}) => h("button", { type: "button", click, ...attributes }, text);
 const link = (place, ...children) => h("a", { href: addressOf(place) }, children);
 const joined = (items, separator = ", ") => items.flatMap((item, place) => (place ? [separator, item] : [item]));
-const swatch = (colour, shape = "dot") => h("i", { class: `swatch ${shape}`, style: `--colour:${colour}` });
+/** For unclear edges. On the screen it follows dark mode. */
+const PALE = "#b4bcc5";
+const swatch = (colour, shape = "dot") =>
+  h("i", { class: `swatch ${shape}`, style: `--colour:${colour === PALE ? "var(--pale)" : colour}` });
 
 /** `options` holds pairs of a value and its text. */
 function choice(label, options, chosen, change) {

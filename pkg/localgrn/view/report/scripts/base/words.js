@@ -24,20 +24,21 @@ function significant(number, digits = 3) {
   if (Number.isNaN(number)) return "";
   const size = Math.abs(number);
   if (size === Infinity) return number > 0 ? "∞" : "−∞";
-  if (size && size < 1e-4) return number.toExponential(digits - 1).replace(/^-/, "−");
+  if (size && size < 1e-4) return number.toExponential(digits - 1).replaceAll("-", "−");
   return size >= 10 ** digits ? count(Math.round(number)) : String(+number.toPrecision(digits)).replace("-", "−");
 }
 
-const qValue = (number) => (number === 0 ? "< 1e-300" : significant(number, 2));
+const qValue = (number) => (number === 0 ? "< 1e−300" : significant(number, 2));
 const rIs = (number) => `r\u00a0=\u00a0${fixed(number)}`;
-const qIs = (number) => (number === 0 ? "q < 1e-300" : `q\u00a0=\u00a0${qValue(number)}`);
+const qIs = (number) => (number === 0 ? "q\u00a0<\u00a01e−300" : `q\u00a0=\u00a0${qValue(number)}`);
 
 const genePlace = (gene) => ({ view: "gene", id: genes.id[gene] });
 const edgePlace = (edge) => ({ view: "edge", source: genes.id[edges.source[edge]], target: genes.id[edges.target[edge]] });
 const geneLink = (gene) => link(genePlace(gene), genes.label[gene]);
 const moduleLink = (number) => link({ view: "module", id: number }, swatch(moduleColour(number)), `Module ${number}`);
 const moduleColour = (number) => INDEX.colours.modules[number] ?? INDEX.colours.modules[0];
-const patternColour = (name) => INDEX.patterns.find((each) => each.name === name)?.colour ?? INDEX.colours.grey;
+const patternColour = (name) =>
+  name === "unclear" ? PALE : (INDEX.patterns.find((each) => each.name === name)?.colour ?? INDEX.colours.grey);
 const ARROW = INDEX.directed ? " → " : " – ";
 const edgeName = (edge) => genes.label[edges.source[edge]] + ARROW + genes.label[edges.target[edge]];
 

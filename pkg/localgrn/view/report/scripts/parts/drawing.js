@@ -4,7 +4,7 @@ const RIM = "#56616d";
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function drawingStyle() {
-  const [ink, paper, accent] = ["--ink", "--paper", "--link"].map((name) => getComputedStyle(document.body).getPropertyValue(name).trim());
+  const [ink, paper, accent, pale] = ["--ink", "--paper", "--link", "--pale"].map((name) => getComputedStyle(document.body).getPropertyValue(name).trim());
   const text = { label: "data(label)", color: ink, "text-outline-color": paper, "text-outline-width": 2, "z-index": 2 };
   const node = { width: "data(size)", height: "data(size)", "background-color": "data(colour)", "border-color": RIM };
   return [
@@ -24,6 +24,7 @@ function drawingStyle() {
         "arrow-scale": 0.8,
       },
     },
+    { selector: `edge[colour = "${PALE}"]`, style: { "line-color": pale, "target-arrow-color": pale } },
     { selector: "edge[?isNegative]", style: { "line-style": "dashed" } },
     { selector: "edge[?isFaint]", style: { width: 1, opacity: 0.3 } },
     { selector: "edge.current", style: { width: 4, opacity: 1 } },
@@ -31,8 +32,7 @@ function drawingStyle() {
 }
 
 const isDrawnAsRegulator = (gene) => INDEX.hasRegulators && Boolean(genes.regulator[gene]);
-/** The palette's grey for unclear edges is too pale for a thin line. */
-const lineColour = (edge) => (patternOf(edge) === "unclear" ? "#b4bcc5" : patternColour(patternOf(edge)));
+const lineColour = (edge) => patternColour(patternOf(edge));
 
 function drawingElements({ nodes, chosen, faint }) {
   const ofNode = (node) => ({
@@ -66,9 +66,9 @@ function drawingKey({ nodes, chosen, faint }) {
   const lines = [...chosen, ...faint];
   const modules = d3.sort(new Set(nodes.map(({ gene }) => genes.module[gene])));
   const named = modules.filter((number) => number && number < INDEX.colours.modules.length);
-  const patterns = d3.index(lines.filter((edge, place) => lines.findIndex((each) => patternOf(each) === patternOf(edge)) === place), patternOf);
+  const patterns = new Set(lines.map(patternOf));
   return present([
-    INDEX.patterns.map(({ name }) => patterns.has(name) && { colour: lineColour(patterns.get(name)), shape: "line", label: name }),
+    INDEX.patterns.map(({ name }) => patterns.has(name) && { colour: patternColour(name), shape: "line", label: name }),
     lines.some((edge) => edges.sign[edge] < 0) && { colour: INDEX.colours.grey, shape: "dashes", label: "negative" },
     named.map((number) => ({ colour: moduleColour(number), label: `module ${number}` })),
     named.length < modules.length && { colour: moduleColour(0), label: "a smaller module, or none" },

@@ -23,6 +23,7 @@ function sampleColumns() {
     const value = (sample) => column.values[sample] ?? (isNumber ? NaN : "");
     return { title: column.title, value, cell: (sample) => cellText(column, sample), isNumber };
   };
-  const help = `Its name in the input.${samples.columns.length ? " The last columns are your sample sheet's." : ""}`;
-  return [textColumn(capitalised(UNIT), help, samples.names), ...samples.columns.map(ofSheet)];
+  const help = `Its name.${samples.columns.length ? " The last columns are your sample sheet's." : ""}`;
+  const numbers = samples.numbers && numberColumn("Number", "Its place in the expression table.", samples.numbers.map(Number));
+  return present([textColumn(capitalised(UNIT), help, samples.names), numbers, samples.columns.map(ofSheet)]);
 }

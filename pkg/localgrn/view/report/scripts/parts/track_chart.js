@@ -14,12 +14,12 @@ function byGroup(track, points, column, width) {
     // The golden ratio spreads the dots evenly, and the same way each time.
     y: (sample) => rowOfGroup.get(groupOf(sample)) + 0.6 * (((sample * 0.618034) % 1) - 0.5),
   };
-  const median = ([, members]) => d3.median(members, place.x);
+  const mean = ([, members]) => d3.mean(members, place.x);
   const picture = plotted({
     width,
-    height: 60 + groups.length * (groups.length > 8 ? 26 : 50),
+    height: 60 + groups.length * (groups.length > 12 ? 22 : groups.length > 4 ? 34 : 70),
     marginTop: 6,
-    marginLeft: 14 + 6.8 * d3.max(labels, (label) => label.length),
+    marginLeft: 14 + 7.3 * d3.max(labels, (label) => label.length),
     x: { label: clipped(track.label, 50), labelAnchor: "center", labelArrow: "none", grid: true, line: true, inset: 8 },
     y: {
       domain: [groups.length - 0.5, -0.5],
@@ -30,12 +30,12 @@ function byGroup(track, points, column, width) {
     },
     marks: [
       Plot.dot(shown, { ...place, fill: INDEX.colours.list[5], fillOpacity: 0.65, r: 0.85 * pointRadius(shown) }),
-      Plot.ruleX(groups, { x: median, y1: (_, row) => row - 0.4, y2: (_, row) => row + 0.4, strokeWidth: 2 }),
+      Plot.ruleX(groups, { x: mean, y1: (_, row) => row - 0.4, y2: (_, row) => row + 0.4, strokeWidth: 2 }),
       pointTip(shown, { ...place, title: (sample) => describeSample(sample, column) }),
     ],
   });
   const part = all.length > groups.length ? `; the ${MOST_GROUPS} largest of ${all.length} groups are drawn` : "";
-  return { picture, key: [{ colour: "currentColor", shape: "line", label: `median; ${UNIT}s in brackets${part}` }] };
+  return { picture, key: [{ colour: "currentColor", shape: "line", label: `mean; ${UNIT}s in brackets${part}` }] };
 }
 
 function againstAmount(track, points, { title, values }, width, { colourOf, lines = [], height = 280 } = {}) {

@@ -30,7 +30,7 @@ function groupingTable(table) {
     numberColumn("Only outside", "The edges that hold only outside it.", table.only_outside),
     numberColumn("Reversing", "The edges with one sign inside it and the other outside.", table.reversing),
     textColumn("Conditions", `Values of the sheet that are commoner in it: their share there, against that in the other ${UNIT}s.`, table.conditions, { isLong: true }),
-    textColumn("Marker genes", "The genes whose levels best tell it from the rest.", table.markers, { isLong: true }),
+    textColumn("Marker genes", "For a group that the sheet does not name, the genes that define it.", table.markers, { isLong: true }),
   ];
   return dataTable({ id: "groupings", name: "Shared contexts", rows: rowsOf(table), columns, pageLength: 10 });
 }

@@ -29,7 +29,8 @@ function howSure(edge) {
     edges.q_value && !Number.isNaN(edges.q_value[edge]) && `the ${INDEX.compares ? "difference" : "dependence"} has ${qIs(edges.q_value[edge])}`,
     edges.probability && `the probability of a direct link is ${EDGE_FORMATS.probability(edges.probability[edge])}`,
   ]);
-  const sure = parts.length ? `${capitalised(parts.join(", and "))}.` : "This method gives no measure of how sure that is.";
+  let sure = parts.length ? `${capitalised(parts.join(", and "))}.` : "This method gives no measure of how sure that is.";
+  if (edges.direction?.[edge] === "guess") sure += " The direction is a guess.";
   const lag = edges.lag?.[edge];
   if (!lag) return sure;
   const [leader, follower] = (lag > 0 ? [edges.source, edges.target] : [edges.target, edges.source]).map((ends) => genes.label[ends[edge]]);

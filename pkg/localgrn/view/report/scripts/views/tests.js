@@ -2,7 +2,8 @@
 
 const ON_ACTIVITY =
   `Activity is read from a regulator's targets in this network, not from its own level. It is high where its positive ` +
-  `targets are up and its negative ones down, and is 0 in the average ${UNIT}.`;
+  `targets are up and its negative ones down, and is 0 in the average ${UNIT}.` +
+  (UNIT === "cell" ? " It rests on the levels on this page, so it differs a little from what “activity” and “drivers” give for the counts." : "");
 
 const DRIVERS = {
   id: "drivers",
