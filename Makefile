@@ -3,14 +3,21 @@ VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint generate test-docs test-install
+.PHONY: demo test lint generate test-docs test-report test-install report-libraries
 
 demo: $(READY)
 	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
 		--samples test-data/samples.tsv -o demo-output --force
 
 test: $(READY)
-	$(BIN)/python -m pytest --ignore tests/docs
+	$(BIN)/python -m pytest --ignore tests/docs --ignore tests/report
+
+# Firefox's tests need geckodriver, which .ci/run puts in .gecko, and skip without it.
+test-report: $(READY)
+	PATH="$$PATH:$(CURDIR)/.gecko/bin" $(BIN)/python -m pytest tests/report
+
+report-libraries:
+	$(PYTHON) tools/report_libraries/refresh.py
 
 test-docs: $(READY)
 	$(BIN)/python -m pytest tests/docs

@@ -1,8 +1,11 @@
 """Reads a report in a browser, as its reader sees it."""
 
+import io
 import re
+import warnings
 from urllib.parse import urlencode
 
+import openpyxl
 import pytest
 
 HOSTILE = {
@@ -79,6 +82,12 @@ class Report:
         with self.page.expect_download() as download:
             self.page.locator(selector).get_by_role("button", name=words).first.click()
         return download.value.path().read_bytes()
+
+    def workbook(self, table):
+        content = self.save(f"#table-{table}", "Save table")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Workbook contains no default style")
+            return openpyxl.load_workbook(io.BytesIO(content))
 
 
 def number(text):

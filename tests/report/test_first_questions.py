@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import matplotlib.image
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -26,7 +25,7 @@ def test_a_gene_is_found_by_id_or_symbol(visit, ecoli, saved):
     for name in ("b4043", "lexA", " LEXA "):
         report.show("overview").search(name)
         assert report.text("h2") == "lexA b4043"
-        assert f"has {len(targets)} targets and {len(regulators)} regulators" in report.text("#sentence")
+        assert f"has {len(targets)} targets and {len(regulators)} regulator" in report.text("#sentence")
     assert ids(report.rows("targets"), "Target") == targets["target"].tolist()
     assert report.text("#chart-activity svg").count("lexA activity") == 1
 
@@ -65,14 +64,14 @@ def test_a_local_edge_names_its_samples(visit, ecoli):
         why.membership == 1
     ].tolist()
     report.page.locator("#scatter circle").last.hover(force=True)
-    report.page.wait_for_selector("#scatter [data-mark=tip] text")
-    assert any(sample in report.text("#scatter [data-mark=tip]") for sample in why.membership.index)
+    report.page.wait_for_selector("#scatter [aria-label=tip] text")
+    assert any(sample in report.text("#scatter [aria-label=tip]") for sample in why.membership.index)
 
 
 def test_a_condition_lists_only_edges_that_hold_in_it(visit, ecoli_regnet):
     network, report = ecoli_regnet[0], visit(ecoli_regnet[1])
     report.page.fill("#search", "W2")
-    assert [text for text in report.texts("#suggestions li") if "condition" in text][0].startswith(
+    assert next(text for text in report.texts("#suggestions li") if "condition" in text).startswith(
         "Base Media = W2"
     )
     assert "BW25113" not in report.text("#suggestions")
@@ -123,7 +122,7 @@ def test_the_filtered_rows_are_saved_and_printed_whole(visit, ecoli):
     report.page.fill("#gene-filter", "fliA")
     wanted = ecoli[0].cut(genes="fliA").edges
     assert len(wanted) > 25 and f"{len(wanted)} of " in report.text("#matches")
-    book = openpyxl.load_workbook(io.BytesIO(report.save("#table-edges", "Save table")))
+    book = report.workbook("edges")
     titles, *rows = book["Table"].values
     table = pd.DataFrame(rows, columns=titles)
     for title, name in (

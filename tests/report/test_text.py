@@ -1,11 +1,9 @@
 """Users' text stays text, and what is private stays out."""
 
-import io
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
-import openpyxl
 import pytest
 
 import localgrn as lg
@@ -41,7 +39,7 @@ def test_ids_stay_text_in_a_spreadsheet(visit):
     report = visit(lg.baseline(related(60, 8, 0).set_axis(names, axis=1), "pearson", progress=False)).show(
         "genes"
     )
-    cells = openpyxl.load_workbook(io.BytesIO(report.save("#table-genes", "Save table")))["Table"]["A"][1:]
+    cells = report.workbook("genes")["Table"]["A"][1:]
     assert {cell.value for cell in cells} == {*names[:-1], "bell\N{REPLACEMENT CHARACTER}"}
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
     drawn = ElementTree.fromstring(report.show("gene", id="bell\a").save("#chart-level", "Save SVG"))
@@ -49,7 +47,9 @@ def test_ids_stay_text_in_a_spreadsheet(visit):
 
 
 def test_the_sheets_identifiers_stay_out(visit, network, tmp_path):
-    sheet = switched(0, -1)[1].assign(patient=[f"Secret{i}" for i in range(200)], record=range(5000, 5200))
+    sheet = switched(0, -1)[1].assign(
+        patient=[f"Secret{i // 2}" for i in range(200)], record=range(5000, 5200)
+    )
     network.report(tmp_path / "page.html", sheet.assign(ward=["east", "west"] * 100))
     report = visit(tmp_path / "page.html").show("samples")
     assert "are not in this file: patient, record." in report.text()

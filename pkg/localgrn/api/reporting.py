@@ -28,6 +28,7 @@ from localgrn.prepare.design import adjusted_columns
 from localgrn.view.edge_table import edge_table
 from localgrn.view.report.contents import FEWEST_TARGETS, Contents, GeneModules, Siblings
 from localgrn.view.report.page import render_page
+from localgrn.view.report.sheet import held_columns
 from localgrn.view.summary import summarise
 
 MOST_REGULONS = 2000
@@ -62,7 +63,9 @@ def page_of(
             sheet,
             result.parameters.get("adjust"),
         )
-        traits = modules.traits if tests and sheet is not None else None
+        traits = None
+        if tests and sheet is not None:
+            traits = modules.traits[modules.traits["column"].isin(held_columns(sheet))]
         activities = _activities(result, edges[selection.passed] if cut.keep_all else edges, sheet)
         drivers, notes = None, dict[str, list[str]]()
         if isinstance(activities, str):
@@ -91,7 +94,7 @@ def _title(result: Result, siblings: Siblings | None) -> str:
     kind = f"Rewiring by {result.parameters['by']}" if result.method.compares else "Gene network"
     name = result.parameters.get("input")
     if not name:
-        name = f"{result.data.n_measured:,} genes in {result.data.size_in_words}"
+        name = f"{result.data.n_measured:,} genes and {result.data.size_in_words}"
     return f"{kind} {'in' if result.method.compares else 'of'} {name}" + (
         f", {siblings.by} = {siblings.own}" if siblings else ""
     )
@@ -148,7 +151,7 @@ def _courses_in_input_order(data: Dataset) -> Courses | None:
 
 def _testable(sheet: pd.DataFrame, adjusted: dict[str, bool]) -> dict[str, bool]:
     """Columns of ids are left out, as they are for module traits."""
-    kinds = {str(title): is_categorical(cells) for title, cells in sheet.items() if title not in adjusted}
+    kinds = {title: is_categorical(sheet[title]) for title in held_columns(sheet) if title not in adjusted}
     return {
         title: is_factor
         for title, is_factor in kinds.items()

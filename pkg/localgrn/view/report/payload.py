@@ -46,7 +46,7 @@ def payload(contents: Contents) -> tuple[dict[str, Any], Blocks]:
     index |= _findings(contents, tracks, blocks)
     index |= {
         "genes": blocks.table(genes),
-        "samples": blocks.json(packed_samples(contents, columns)),
+        "samples": blocks.json(packed_samples(contents)),
         "scores": blocks.json(score_chart(contents.result, contents.selection)),
     }
     index["tracks"] = tracks.packed(blocks, STUDY_BYTES if data.n_measured <= STUDY_GENES else GENOME_BYTES)

@@ -1,12 +1,11 @@
 """The samples and their sheet, as the page holds them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from localgrn.analysis.contexts.annotations import Column
+from localgrn.analysis.contexts.annotations import columns_of
 from localgrn.core.groups import is_categorical
 from localgrn.io.tables.names import as_id
 from localgrn.view.colouring import colouring
@@ -16,15 +15,18 @@ MOST_COLUMNS = 200
 _FEW_GROUPS = 25
 
 
-def packed_samples(contents: Contents, columns: Sequence[Column]) -> dict[str, Any]:
+def held_columns(sheet: pd.DataFrame) -> list[str]:
+    """The page may be passed on, so it leaves out the columns that could name a person."""
+    useful = {column.title for column in columns_of(sheet)}
+    return [str(title) for title in sheet if title in useful or not _identifies(sheet[title])][:MOST_COLUMNS]
+
+
+def packed_samples(contents: Contents) -> dict[str, Any]:
     data, order = contents.data, contents.order
     sheet = pd.DataFrame() if contents.sheet is None else contents.sheet.iloc[order]
     ids = [data.samples[sample] for sample in order]
     naming = _naming_column(ids, data.shape_read[1], sheet)
-    useful = {column.title for column in columns}
-    titles = [title for title in sheet if str(title) in useful or not _identifies(sheet[title])][
-        :MOST_COLUMNS
-    ]
+    titles = held_columns(sheet)
     packed: dict[str, Any] = {
         "names": ids if naming is None else list(map(as_id, sheet[naming])),
         "numbers": None if naming is None else ids,
@@ -52,7 +54,7 @@ def _naming_column(ids: list[str], n_read: int, sheet: pd.DataFrame) -> str | No
 
 
 def _identifies(cells: "pd.Series[Any]") -> bool:
-    """Of a column that divides no samples. The page may be passed on, so it leaves out what could name a person."""
+    """Of a column in which no three samples share a label."""
     return cells.nunique() * 2 >= max(cells.count(), 3) and not (
         cells.dtype.kind == "f" and (cells % 1 > 0).any()
     )

@@ -5,7 +5,7 @@ import re
 from localgrn.core.dataset import Dataset
 
 _FOLDERS = re.compile(
-    r"""(?<![^\s(\['"=])(?:~?/|[A-Za-z]:[\\/]|\\\\)(?=\S)(?:(?:(?!\.\w{1,5}[\s,])[^/\\\n])*[/\\])+"""
+    r"""(?<![^\s(\['"=])(?:~?/|\.\.[\\/]|[A-Za-z]:[\\/]|\\\\)(?=\S)(?:(?:(?!\.\w{1,5}[\s,])[^/\\\n])*[/\\])+"""
 )
 _ROUNDS = re.compile(r"\([\d.,e-]+ rounds of shuffles\)")
 _LEVELS = {

@@ -31,7 +31,7 @@ async function showPlace(isFirst) {
   const place = currentPlace();
   const name = VIEWS.has(place.view) ? place.view : "overview";
   const { show, under = name } = VIEWS.get(name);
-  const leaving = whenLeft;
+  const [leaving, field] = [whenLeft, main.querySelector("select:focus")?.name];
   [whenShown, whenLeft] = [[], []];
   main.setAttribute("aria-busy", "true");
   try {
@@ -43,14 +43,21 @@ async function showPlace(isFirst) {
   for (const tab of tabs.children) tab.setAttribute("aria-current", tab.dataset.view === under ? "page" : "false");
   const title = main.querySelector("h2");
   document.title = name === "overview" ? INDEX.title : `${title.textContent} · ${INDEX.title}`;
-  if (!isFirst) title.focus({ preventScroll: true });
   scrollTo(0, history.state?.scroll ?? 0);
+  // A choice that rebuilt the view keeps the focus, so that arrow keys go on through its options.
+  const sameField = [...main.querySelectorAll("select")].find((select) => select.name === field);
+  if (sameField) sameField.focus();
+  else if (!isFirst) title.focus({ preventScroll: true });
   main.dataset.shows = location.hash;
   main.setAttribute("aria-busy", "false");
 }
 
 function showFailure(error) {
-  main.replaceChildren(caution(`This view could not be shown (${error.message}). The file may be cut short, or the browser older than 2023.`));
+  main.replaceChildren(
+    caution(
+      `This view could not be shown (${error.message}). The file may be cut short, or the browser older than 2023.`,
+    ),
+  );
   reportError(error);
 }
 
@@ -70,7 +77,8 @@ function unfoldForPrint() {
 async function start() {
   history.scrollRestoration = "manual";
   await loadNetwork();
-  for (const [view, { tab }] of VIEWS) if (tab) tabs.append(h("a", { href: addressOf({ view }), "data-view": view }, tab));
+  for (const [view, { tab }] of VIEWS)
+    if (tab) tabs.append(h("a", { href: addressOf({ view }), "data-view": view }, tab));
   startSearch();
   unfoldForPrint();
   document.addEventListener("click", ({ target }) => target.closest("a") && rememberScroll(), { capture: true });

@@ -21,6 +21,7 @@ function amendPlace(changes, isStep = false) {
   const address = addressOf({ ...currentPlace(), ...changes });
   if (isStep) history.pushState(history.state, "", address);
   else history.replaceState(history.state, "", address);
+  main.dataset.shows = location.hash;
 }
 
 function rememberScroll() {

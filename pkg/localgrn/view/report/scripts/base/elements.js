@@ -30,7 +30,7 @@ const swatch = (colour, shape = "dot") =>
 function choice(label, options, chosen, change) {
   const select = h(
     "select",
-    { autocomplete: "off", change: () => change(select.value) },
+    { name: label, autocomplete: "off", change: () => change(select.value) },
     options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
   );
   return h("label", { class: "field" }, h("span", {}, label), select);

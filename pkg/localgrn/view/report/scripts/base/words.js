@@ -6,18 +6,27 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const UNIT = INDEX.unit;
 const UNITS = capitalised(`${UNIT}s`);
-const SIGN_WORDS = new Map([[1, "positive"], [-1, "negative"], [0, "none"]]);
+const SIGN_WORDS = new Map([
+  [1, "positive"],
+  [-1, "negative"],
+  [0, "none"],
+]);
 
 /** Long names often differ only at their ends, so the middle goes. */
 function clipped(text, longest) {
   const letters = [...text];
   const end = Math.floor(longest / 3);
-  return letters.length > longest ? [...letters.slice(0, longest - end - 1), "…", ...letters.slice(-end)].join("") : text;
+  return letters.length > longest
+    ? [...letters.slice(0, longest - end - 1), "…", ...letters.slice(-end)].join("")
+    : text;
 }
 
 function fixed(number, places = 2) {
   if (Number.isNaN(number)) return "";
-  return number.toFixed(Math.min(places, 20)).replace(/^-(?=[0.]+$)/, "").replace("-", "−");
+  return number
+    .toFixed(Math.min(places, 20))
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−");
 }
 
 function significant(number, digits = 3) {
@@ -33,7 +42,11 @@ const rIs = (number) => `r\u00a0=\u00a0${fixed(number)}`;
 const qIs = (number) => (number === 0 ? "q\u00a0<\u00a01e−300" : `q\u00a0=\u00a0${qValue(number)}`);
 
 const genePlace = (gene) => ({ view: "gene", id: genes.id[gene] });
-const edgePlace = (edge) => ({ view: "edge", source: genes.id[edges.source[edge]], target: genes.id[edges.target[edge]] });
+const edgePlace = (edge) => ({
+  view: "edge",
+  source: genes.id[edges.source[edge]],
+  target: genes.id[edges.target[edge]],
+});
 const geneLink = (gene) => link(genePlace(gene), genes.label[gene]);
 const moduleLink = (number) => link({ view: "module", id: number }, swatch(moduleColour(number)), `Module ${number}`);
 const moduleColour = (number) => INDEX.colours.modules[number] ?? INDEX.colours.modules[0];

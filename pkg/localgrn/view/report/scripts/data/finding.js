@@ -4,7 +4,9 @@ const folded = (text) => text.normalize("NFKC").trim().toLowerCase();
 let geneKeys;
 
 function keysOfGenes() {
-  geneKeys ??= genes.id.map((id, gene) => [...new Set([id, genes.symbol[gene], genes.label[gene]].filter(Boolean).map(folded))]);
+  geneKeys ??= genes.id.map((id, gene) => [
+    ...new Set([id, genes.symbol[gene], genes.label[gene]].filter(Boolean).map(folded)),
+  ]);
   return geneKeys;
 }
 
@@ -45,7 +47,10 @@ function genesSpeltLike(text) {
 
 /** A word of the condition must start so, which keeps W2 from finding BW25113. */
 function findConditions(text) {
-  const words = (name) => ` ${folded(name).replace(/[^\p{L}\p{N}]+/gu, " ").trim()}`;
+  const words = (name) =>
+    ` ${folded(name)
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()}`;
   const wanted = words(text);
   if (wanted === " ") return [];
   return rowsOf(conditions).filter((row) => words(conditionTitle(row)).includes(wanted));

@@ -4,12 +4,14 @@ const RIM = "#56616d";
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function drawingStyle() {
-  const [ink, paper, accent, pale] = ["--ink", "--paper", "--link", "--pale"].map((name) => getComputedStyle(document.body).getPropertyValue(name).trim());
+  const [ink, paper, accent, pale] = ["--ink", "--paper", "--link", "--pale"].map((name) =>
+    getComputedStyle(document.body).getPropertyValue(name).trim(),
+  );
   const text = { label: "data(label)", color: ink, "text-outline-color": paper, "text-outline-width": 2, "z-index": 2 };
   const node = { width: "data(size)", height: "data(size)", "background-color": "data(colour)", "border-color": RIM };
   return [
     { selector: "node", style: { ...node, "border-width": 1, "font-size": "data(font)", "text-valign": "top" } },
-    { selector: "node[?isBelow]", style: { "text-valign": "bottom" } },
+    { selector: "node[?isBelow]", style: { "text-valign": "bottom", "text-margin-y": 3 } },
     { selector: "node[?isRegulator]", style: { shape: "round-rectangle", "font-weight": "bold" } },
     { selector: "node.labelled, node.current", style: text },
     { selector: "node.current", style: { "border-color": accent, "border-width": 4, "z-index": 3 } },
@@ -77,7 +79,8 @@ function drawingKey({ nodes, chosen, faint }) {
 
 function describeElement(element) {
   const { gene, edge } = element.data();
-  if (element.isEdge()) return [edgeName(edge), SIGN_WORDS.get(edges.sign[edge]), patternOf(edge)].filter(Boolean).join(", ");
+  if (element.isEdge())
+    return [edgeName(edge), SIGN_WORDS.get(edges.sign[edge]), patternOf(edge)].filter(Boolean).join(", ");
   return `${genes.label[gene]}: ${standingOf(gene)}${genes.module[gene] ? `, module ${genes.module[gene]}` : ""}`;
 }
 
@@ -101,7 +104,7 @@ function drawing({ title, arrange, caption, tallest = 520 }) {
   });
   const [key, words, pointed] = [h("ul", { class: "key" }), note(), h("p", { class: "pointed", hidden: true })];
   const printed = h("div", { class: "picture printed" });
-  let cy, layout, current;
+  let cy, layout, current, isStale;
   const placed = () => layout.nodes.map((node) => ({ ...node, ...cy.$id(`g${node.gene}`).position() }));
   const picture = () => drawingAsSvg({ ...layout, nodes: placed() });
 
@@ -115,19 +118,33 @@ function drawing({ title, arrange, caption, tallest = 520 }) {
   // Labels keep their size on the screen, so zooming in makes room for more of them.
   function relabel() {
     const labelled = new Set(labelledNodes(placed(), cy.zoom()).map(({ gene }) => gene));
-    cy.batch(() => cy.nodes().data("font", LABEL_SIZE / cy.zoom()).forEach((node) => void node.toggleClass("labelled", labelled.has(node.data("gene")))));
+    cy.batch(() =>
+      cy
+        .nodes()
+        .data("font", LABEL_SIZE / cy.zoom())
+        .forEach((node) => void node.toggleClass("labelled", labelled.has(node.data("gene")))),
+    );
   }
 
   const open = (element) => go(element.isEdge() ? edgePlace(element.data("edge")) : genePlace(element.data("gene")));
-  const zoom = (factor) => cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  const zoom = (factor) =>
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+
+  // A drawing further down the page waits until it is needed, which keeps the filters above it quick.
+  const drawIfSeen = () => canvas.getBoundingClientRect().top < innerHeight + 100 && drawIfStale();
 
   function redraw() {
-    const width = canvas.clientWidth;
-    const height = Math.min(tallest, Math.round(1.1 * width));
-    canvas.style.height = `${height}px`;
+    canvas.style.height = `${Math.min(tallest, Math.round(1.1 * canvas.clientWidth))}px`;
+    isStale = true;
+    drawIfSeen();
+  }
+
+  function drawIfStale() {
+    if (!isStale) return;
+    isStale = false;
     point(undefined);
     cy?.destroy();
-    layout = arrange(width, height);
+    layout = arrange(canvas.clientWidth || SAVED_WIDTH, parseInt(canvas.style.height));
     cy = cytoscape({
       container: canvas,
       elements: drawingElements(layout),
@@ -165,7 +182,11 @@ function drawing({ title, arrange, caption, tallest = 520 }) {
   stage.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
   keepDrawn(canvas, redraw);
   listen(matchMedia("(prefers-color-scheme: dark)"), "change", () => cy?.style(drawingStyle()));
-  listen(window, "beforeprint", () => cy && printed.replaceChildren(picture()));
+  listen(window, "scroll", drawIfSeen);
+  listen(window, "beforeprint", () => {
+    drawIfStale();
+    printed.replaceChildren(picture());
+  });
   whenLeft.push(() => cy?.destroy());
   const zoomButtons = h(
     "span",
@@ -175,7 +196,16 @@ function drawing({ title, arrange, caption, tallest = 520 }) {
     button("Reset", redraw),
   );
   const saveButtons = figureButtons(() => ({ title, picture: picture(), key: drawingKey(layout) }));
-  const element = h("figure", { class: "drawing" }, words, h("div", { class: "controls" }, zoomButtons, saveButtons), stage, printed, key);
+  const element = h(
+    "figure",
+    { class: "drawing" },
+    words,
+    h("div", { class: "controls" }, zoomButtons, saveButtons),
+    stage,
+    printed,
+    key,
+  );
+  for (const type of ["focusin", "pointerdown"]) element.addEventListener(type, drawIfStale);
   return Object.assign(element, { redraw });
 }
 

@@ -35,12 +35,20 @@ function drawingAsSvg({ nodes, chosen, faint }) {
     return s("text", { ...place, "font-weight": isDrawnAsRegulator(gene) ? "bold" : undefined }, text);
   };
   const reach = (node) => Math.max(node.radius, 0.33 * LABEL_SIZE * node.label.length) + 4;
-  const [left, right] = d3.extent([0, ...nodes.flatMap((node) => [node.x - reach(node), node.x + reach(node)])].slice(nodes.length > 0));
+  const [left, right] = d3.extent(
+    [0, ...nodes.flatMap((node) => [node.x - reach(node), node.x + reach(node)])].slice(nodes.length > 0),
+  );
   const [top, bottom] = d3.extent([0, ...nodes.flatMap((node) => [node.y - 30, node.y + 30])].slice(nodes.length > 0));
   const [width, height] = [Math.ceil(right - left), Math.ceil(bottom - top)];
   return s(
     "svg",
-    { width, height, viewBox: `${round(left)} ${round(top)} ${width} ${height}`, "font-size": LABEL_SIZE, "text-anchor": "middle" },
+    {
+      width,
+      height,
+      viewBox: `${round(left)} ${round(top)} ${width} ${height}`,
+      "font-size": LABEL_SIZE,
+      "text-anchor": "middle",
+    },
     faint.map(line(0.3)),
     chosen.map(line(undefined)),
     nodes.map(shape),

@@ -1,7 +1,17 @@
 // The table of edges, wherever edges are listed.
 
 const SHOWN_IN_TABLES = [
-  "sign", "score", "q_value", "probability", "lag", "origin", "change", "group", "pattern", "context", "status",
+  "sign",
+  "score",
+  "q_value",
+  "probability",
+  "lag",
+  "origin",
+  "change",
+  "group",
+  "pattern",
+  "context",
+  "status",
   "pearson_r",
 ];
 const EDGE_FORMATS = {
@@ -35,14 +45,23 @@ function edgeColumn({ name, title, help }, table = edges) {
 
 function endColumns(sourceOf, targetOf) {
   const [first, second] = hasRoles()
-    ? [["Regulator", "The gene whose level explains the other's."], ["Target", "The gene that is explained."]]
-    : [["Gene", "One of the two. The edge has no direction."], ["Partner", "The other gene."]];
+    ? [
+        ["Regulator", "The gene whose level explains the other's."],
+        ["Target", "The gene that is explained."],
+      ]
+    : [
+        ["Gene", "One of the two. The edge has no direction."],
+        ["Partner", "The other gene."],
+      ];
   return [...geneColumns(...first, sourceOf), ...geneColumns(...second, targetOf)];
 }
 
 /** Around a `gene`, only the partner is shown, under `partnerTitle`. `more` columns come before the usual ones. */
 function edgeTable({ gene, partnerTitle, more = [], ...options }) {
-  let ends = endColumns((edge) => edges.source[edge], (edge) => edges.target[edge]);
+  let ends = endColumns(
+    (edge) => edges.source[edge],
+    (edge) => edges.target[edge],
+  );
   if (gene !== undefined) {
     const [partner] = geneColumns(partnerTitle, "The gene at the other end.", (edge) => partnerOf(edge, gene));
     ends = [partner, ...ends.filter((column) => !column.onlyShown)];
@@ -50,7 +69,8 @@ function edgeTable({ gene, partnerTitle, more = [], ...options }) {
   const opener = {
     title: "Edge",
     help: `Opens the edge, with its scatter and ${UNIT}s. So does a click on its row.`,
-    cell: (edge) => h("a", { href: addressOf(edgePlace(edge)), class: "open", "aria-label": `Open ${edgeName(edge)}` }, "Open"),
+    cell: (edge) =>
+      h("a", { href: addressOf(edgePlace(edge)), class: "open", "aria-label": `Open ${edgeName(edge)}` }, "Open"),
     onlyShown: true,
   };
   const place = ({ name }) => (SHOWN_IN_TABLES.includes(name) ? SHOWN_IN_TABLES.indexOf(name) : Infinity);

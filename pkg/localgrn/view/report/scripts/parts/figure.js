@@ -5,7 +5,12 @@ function keyList(key) {
 }
 
 function plotted(options) {
-  const picture = Plot.plot({ style: { fontSize: "12px", fontFamily: "inherit" }, marginTop: 26, marginBottom: 42, ...options });
+  const picture = Plot.plot({
+    style: { fontSize: "12px", fontFamily: "inherit" },
+    marginTop: 26,
+    marginBottom: 42,
+    ...options,
+  });
   // The picture is described as a whole, and a table beside it has the values.
   for (const part of picture.querySelectorAll("[aria-label]")) {
     part.dataset.mark = part.getAttribute("aria-label");
@@ -20,7 +25,12 @@ function figure(id, draw, ...controls) {
   const element = h(
     "figure",
     { id },
-    h("div", { class: "controls" }, controls, figureButtons(() => draw(SAVED_WIDTH))),
+    h(
+      "div",
+      { class: "controls" },
+      controls,
+      figureButtons(() => draw(SAVED_WIDTH)),
+    ),
     frame,
     key,
   );

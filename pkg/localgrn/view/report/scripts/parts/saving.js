@@ -8,7 +8,11 @@ const writable = (text) => text.replace(UNWRITABLE, "\ufffd");
 
 function download(blob, name, ending) {
   const address = URL.createObjectURL(blob);
-  const stem = name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80) || "localgrn";
+  const stem =
+    name
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 80) || "localgrn";
   h("a", { href: address, download: `${stem}.${ending}` }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }

@@ -9,7 +9,10 @@ function fittedLine(context, points, { x, contextOf }) {
 function scatter(account, column, title, width) {
   const { x, y, contexts, contextOf } = account;
   // The samples in which the edge holds lie on top.
-  const points = d3.sort([...x.drawn].filter((sample) => contextOf[sample]), (sample) => Math.abs(contextOf[sample].sign));
+  const points = d3.sort(
+    [...x.drawn].filter((sample) => contextOf[sample]),
+    (sample) => Math.abs(contextOf[sample].sign),
+  );
   const place = { x: (sample) => x.values[sample], y: (sample) => y.values[sample] };
   const axis = (track, along) => ({
     label: clipped(track.label, 60),
@@ -21,10 +24,12 @@ function scatter(account, column, title, width) {
     grid: true,
     line: true,
   });
-  const lines = contexts.filter(({ sign }) => sign).map((context) => {
-    const stroke = column ? "currentColor" : context.colour;
-    return Plot.line(fittedLine(context, points, account), { stroke, strokeWidth: 2.2, clip: true });
-  });
+  const lines = contexts
+    .filter(({ sign }) => sign)
+    .map((context) => {
+      const stroke = column ? "currentColor" : context.colour;
+      return Plot.line(fittedLine(context, points, account), { stroke, strokeWidth: 2.2, clip: true });
+    });
   const tip = (sample) => describeSample(sample, column) + (contexts.length > 1 ? `\n${contextOf[sample].rule}` : "");
   const picture = plotted({
     width: Math.min(width, 640),

@@ -4,7 +4,11 @@ const MOST_SUGGESTED = 8;
 const conditionPlace = (row) => ({ view: "edges", condition: conditions.name[row] });
 
 function suggestionsFor(text) {
-  const ofGene = (gene) => ({ place: genePlace(gene), name: [genes.label[gene], idNote(gene)], remark: standingOf(gene) });
+  const ofGene = (gene) => ({
+    place: genePlace(gene),
+    name: [genes.label[gene], idNote(gene)],
+    remark: standingOf(gene),
+  });
   const ofCondition = (row) => ({
     place: conditionPlace(row),
     name: conditionTitle(row),
@@ -13,10 +17,14 @@ function suggestionsFor(text) {
   const [found, named] = [findGenes(text).all, findConditions(text).slice(0, 3)];
   const items = [...found.slice(0, MOST_SUGGESTED).map(ofGene), ...named.map(ofCondition)];
   const results = { view: "search", text };
-  if (found.length > MOST_SUGGESTED) return [...items, { place: results, name: `All ${counted(found.length, "gene")} that match` }];
+  if (found.length > MOST_SUGGESTED)
+    return [...items, { place: results, name: `All ${counted(found.length, "gene")} that match` }];
   if (items.length) return items;
   const alike = genesSpeltLike(text).slice(0, MOST_SUGGESTED).map(ofGene);
-  return [{ place: results, name: `No gene is called “${text}”.`, remark: alike.length ? "Spelt alike:" : "" }, ...alike];
+  return [
+    { place: results, name: `No gene is called “${text}”.`, remark: alike.length ? "Spelt alike:" : "" },
+    ...alike,
+  ];
 }
 
 function startSearch() {
@@ -28,7 +36,12 @@ function startSearch() {
     const option = ({ name, remark, place: destination }, row) =>
       h(
         "li",
-        { id: `suggestion-${row}`, role: "option", "aria-selected": String(row === active), click: () => leave(destination) },
+        {
+          id: `suggestion-${row}`,
+          role: "option",
+          "aria-selected": String(row === active),
+          click: () => leave(destination),
+        },
         h("span", {}, name),
         h("span", { class: "note" }, remark),
       );

@@ -5,7 +5,10 @@ const sheetOptions = () => samples.columns.map(({ title }) => [title, clipped(ti
 const colourIn = (column, sample) => inkFor(column.colours[column.codes[sample]]);
 
 function sheetKey(column) {
-  return column.names.map((name, code) => ({ colour: inkFor(column.colours[code]), label: `${column.title}: ${name}` }));
+  return column.names.map((name, code) => ({
+    colour: inkFor(column.colours[code]),
+    label: `${column.title}: ${name}`,
+  }));
 }
 
 function cellText(column, sample) {
@@ -24,6 +27,7 @@ function sampleColumns() {
     return { title: column.title, value, cell: (sample) => cellText(column, sample), isNumber };
   };
   const help = `Its name.${samples.columns.length ? " The last columns are your sample sheet's." : ""}`;
-  const numbers = samples.numbers && numberColumn("Number", "Its place in the expression table.", samples.numbers.map(Number));
+  const numbers =
+    samples.numbers && numberColumn("Number", "Its place in the expression table.", samples.numbers.map(Number));
   return present([textColumn(capitalised(UNIT), help, samples.names), numbers, samples.columns.map(ofSheet)]);
 }

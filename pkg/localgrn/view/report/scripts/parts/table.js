@@ -1,6 +1,7 @@
 // A table of any length. DataTables pages and draws it, and asks here for one page of rows at a time.
 
 const MOST_PRINTED = 2000;
+const MOST_COLUMNS_PRINTED = 14;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function sortedBy(rows, column, isDescending) {
@@ -12,7 +13,10 @@ function sortedBy(rows, column, isDescending) {
     ranks = values.map((text) => rankOf.get(text));
   }
   const keys = ranks.map((rank) => (Number.isNaN(rank ?? NaN) ? Infinity : isDescending ? -rank : rank));
-  return d3.range(rows.length).sort((first, second) => keys[first] - keys[second] || 0).map((place) => rows[place]);
+  return d3
+    .range(rows.length)
+    .sort((first, second) => keys[first] - keys[second] || 0)
+    .map((place) => rows[place]);
 }
 
 /**
@@ -53,11 +57,16 @@ function dataTable({ id, name, rows, columns, pageLength = 25, placeOf, empty = 
     displayStart: Math.max(page - 1, 0) * pageLength,
     order: shown[column]?.value && ["asc", "desc"].includes(direction) ? [[Number(column), direction]] : [],
     orderMulti: false,
-    columns: shown.map((each) => ({
+    columns: shown.map((each, place) => ({
       data: null,
       type: "string",
       orderable: Boolean(each.value),
-      className: each.isNumber ? "number" : each.isLong ? "long" : each.isWrapped ? "wrapped" : "",
+      className: present([
+        each.isNumber && "number",
+        each.isLong && "long",
+        each.isWrapped && "wrapped",
+        place >= MOST_COLUMNS_PRINTED && "screen",
+      ]).join(" "),
       render: ({ row }) => h("span", {}, (each.cell ?? each.value)(row)),
     })),
     createdRow(line, { row }) {
@@ -94,16 +103,23 @@ function dataTable({ id, name, rows, columns, pageLength = 25, placeOf, empty = 
 
   let pageBefore;
   const leftOut = h("p", { class: "caution printed" });
-  element.append(leftOut);
+  element.prepend(leftOut);
   listen(window, "beforeprint", () => {
     if (!isPrinting) pageBefore = api.page();
     isPrinting = true;
-    leftOut.hidden = rows.length <= MOST_PRINTED;
-    leftOut.textContent = `Only the first ${count(MOST_PRINTED)} of ${count(rows.length)} rows are printed. “Save table” has all.`;
+    const parts = present([
+      rows.length > MOST_PRINTED && `${count(MOST_PRINTED)} of ${count(rows.length)} rows`,
+      shown.length > MOST_COLUMNS_PRINTED && `${MOST_COLUMNS_PRINTED} of ${shown.length} columns`,
+    ]);
+    leftOut.hidden = !parts.length;
+    leftOut.textContent = `Only the first ${parts.join(" and ")} are printed. “Save table” has all.`;
     api.page.len(MOST_PRINTED).draw();
   });
   listen(window, "afterprint", () => {
-    api.page.len(pageLength).page(pageBefore ?? 0).draw("page");
+    api.page
+      .len(pageLength)
+      .page(pageBefore ?? 0)
+      .draw("page");
     isPrinting = false;
   });
   whenLeft.push(() => api.destroy(true));

@@ -50,7 +50,12 @@ function againstAmount(track, points, { title, values }, width, { colourOf, line
     color: { type: "identity" },
     marks: [
       lines,
-      Plot.dot(shown, { ...place, fill: colourOf ?? INDEX.colours.list[5], fillOpacity: 0.7, r: 0.8 * pointRadius(shown) }),
+      Plot.dot(shown, {
+        ...place,
+        fill: colourOf ?? INDEX.colours.list[5],
+        fillOpacity: 0.7,
+        r: 0.8 * pointRadius(shown),
+      }),
       pointTip(shown, { ...place, title: (sample) => describeSample(sample, { title, values }) }),
     ],
   });
@@ -98,6 +103,10 @@ function trackChart(id, track) {
     amendPlace({ [id]: title });
     element.redraw();
   };
-  const element = figure(`chart-${id}`, draw, samples.columns.length > 0 && choice("By", sheetOptions(), column?.title, change));
+  const element = figure(
+    `chart-${id}`,
+    draw,
+    samples.columns.length > 0 && choice("By", sheetOptions(), column?.title, change),
+  );
   return element;
 }

@@ -15,23 +15,45 @@ function conditionTable(rows) {
     numberColumn("Positive", "Those that are positive there.", conditions.positive),
     numberColumn("Negative", "Those that are negative there.", conditions.negative),
   ];
-  return dataTable({ id: "conditions", name: "Conditions", rows, columns, placeOf: conditionPlace, pageLength: 15, empty: "No condition has edges of its own." });
+  return dataTable({
+    id: "conditions",
+    name: "Conditions",
+    rows,
+    columns,
+    placeOf: conditionPlace,
+    pageLength: 15,
+    empty: "No condition has edges of its own.",
+  });
 }
 
 function groupingTable(table) {
   const cell = (row) => {
-    const condition = rowsOf(conditions).find((each) => conditionTitle(each) === table.grouping[row] && conditions.edges[each]);
+    const condition = rowsOf(conditions).find(
+      (each) => conditionTitle(each) === table.grouping[row] && conditions.edges[each],
+    );
     return condition === undefined ? table.grouping[row] : link(conditionPlace(condition), table.grouping[row]);
   };
-  const columns = [
-    textColumn("Group", "One that the sheet does not name has a number, and its marker genes.", table.grouping, { cell, isLong: true }),
+  const columns = present([
+    textColumn("Group", "One that the sheet does not name has a number, and its marker genes.", table.grouping, {
+      cell,
+      isLong: true,
+    }),
     numberColumn(UNITS, `The ${UNIT}s in it.`, table.size),
     numberColumn("Only inside", "The edges that hold only in the group.", table.only_inside),
     numberColumn("Only outside", "The edges that hold only outside it.", table.only_outside),
     numberColumn("Reversing", "The edges with one sign inside it and the other outside.", table.reversing),
-    textColumn("Conditions", `Values of the sheet that are commoner in it: their share there, against that in the other ${UNIT}s.`, table.conditions, { isLong: true }),
-    textColumn("Marker genes", "For a group that the sheet does not name, the genes that define it.", table.markers, { isLong: true }),
-  ];
+    table.conditions.some(Boolean) &&
+      textColumn(
+        "Conditions",
+        `Values of the sheet that are commoner in it: their share there, against that in the other ${UNIT}s.`,
+        table.conditions,
+        { isLong: true },
+      ),
+    table.markers.some(Boolean) &&
+      textColumn("Marker genes", "For a group that the sheet does not name, the genes that define it.", table.markers, {
+        isLong: true,
+      }),
+  ]);
   return dataTable({ id: "groupings", name: "Shared contexts", rows: rowsOf(table), columns, pageLength: 10 });
 }
 
@@ -39,7 +61,11 @@ async function conditionsView() {
   const groupings = await unpack(INDEX.groupings);
   return [
     heading("Conditions"),
-    h("p", { class: "lead" }, `Some edges hold only in some ${UNIT}s, or change their sign. Choose a condition to see those that hold in it.`),
+    h(
+      "p",
+      { class: "lead" },
+      `Some edges hold only in some ${UNIT}s, or change their sign. Choose a condition to see those that hold in it.`,
+    ),
     card(
       "Edges by condition",
       note(
@@ -49,6 +75,11 @@ async function conditionsView() {
       ),
       conditionTable(rowsOf(conditions).filter((row) => conditions.edges[row])),
     ),
-    groupings?.length > 0 && card("Contexts that edges share", note("Each edge counts once, under the group that fits it best."), groupingTable(groupings)),
+    groupings?.length > 0 &&
+      card(
+        "Contexts that edges share",
+        note("Each edge counts once, under the group that fits it best."),
+        groupingTable(groupings),
+      ),
   ];
 }

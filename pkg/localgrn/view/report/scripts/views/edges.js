@@ -8,7 +8,8 @@ function genesOfList(text) {
     const { exact, all } = findGenes(word);
     for (const gene of exact.length ? exact : all) wanted[gene] = 1;
     if (!all.length) remarks.push(`No gene is called “${word}”.`);
-    else if (exact.length === 1 && !degreeOf(exact[0])) remarks.push(`${genes.label[exact[0]]}: ${standingOf(exact[0])}.`);
+    else if (exact.length === 1 && !degreeOf(exact[0]))
+      remarks.push(`${genes.label[exact[0]]}: ${standingOf(exact[0])}.`);
   }
   return { wanted: words.length ? wanted : undefined, remarks };
 }
@@ -20,7 +21,8 @@ function filteredEdges(place, wanted, under) {
     under && ((edge) => under.has(edge)),
     place.pattern && ((edge) => patternOf(edge) === place.pattern),
     place.sign && ((edge) => SIGN_WORDS.get((under?.get(edge) ?? { sign: edges.sign[edge] }).sign) === place.sign),
-    place.module && ((edge) => genes.module[edges.source[edge]] === module && genes.module[edges.target[edge]] === module),
+    place.module &&
+      ((edge) => genes.module[edges.source[edge]] === module && genes.module[edges.target[edge]] === module),
     place.probability && ((edge) => edges.probability?.[edge] >= Number(place.probability)),
     ["origin", "status"].map((name) => place[name] && ((edge) => edges[name]?.[edge] === place[name])),
   ]);
@@ -42,18 +44,42 @@ function geneFilter(place, change) {
 
 function edgeFilters(place, change) {
   const filter = (label, name, options) =>
-    options.length > 0 && choice(label, [["", "Any"], ...options], place[name], (value) => change({ [name]: value }, true));
-  const ofTexts = (cells) => d3.sort(new Set(cells ?? [])).filter(Boolean).map((text) => [text, text]);
+    options.length > 0 &&
+    choice(label, [["", "Any"], ...options], place[name], (value) => change({ [name]: value }, true));
+  const ofTexts = (cells) =>
+    d3
+      .sort(new Set(cells ?? []))
+      .filter(Boolean)
+      .map((text) => [text, text]);
   const offered = rowsOf(conditions).filter((row) => conditions.edges[row] || conditions.name[row] === place.condition);
   return h(
     "div",
     { class: "filters" },
     geneFilter(place, change),
-    filter("Condition", "condition", offered.map((row) => [conditions.name[row], `${clipped(conditionTitle(row), 70)} (${count(conditions.edges[row])})`])),
-    filter(INDEX.compares ? "Change" : "Pattern", "pattern", INDEX.patterns.map(({ name, count: number }) => [name, `${name} (${count(number)})`])),
+    filter(
+      "Condition",
+      "condition",
+      offered.map((row) => [
+        conditions.name[row],
+        `${clipped(conditionTitle(row), 70)} (${count(conditions.edges[row])})`,
+      ]),
+    ),
+    filter(
+      INDEX.compares ? "Change" : "Pattern",
+      "pattern",
+      INDEX.patterns.map(({ name, count: number }) => [name, `${name} (${count(number)})`]),
+    ),
     filter("Sign", "sign", ofTexts(["positive", "negative"])),
-    filter("Probability", "probability", edges.probability ? ["0.5", "0.8", "0.95"].map((least) => [least, `at least ${least}`]) : []),
-    filter("Module", "module", d3.range(1, INDEX.modules.length + 1).map((number) => [String(number), `Module ${number}`])),
+    filter(
+      "Probability",
+      "probability",
+      edges.probability ? ["0.5", "0.8", "0.95"].map((least) => [least, `at least ${least}`]) : [],
+    ),
+    filter(
+      "Module",
+      "module",
+      d3.range(1, INDEX.modules.length + 1).map((number) => [String(number), `Module ${number}`]),
+    ),
     filter("Origin", "origin", ofTexts(edges.origin)),
     filter("Across groups", "status", ofTexts(edges.status)),
     link({ view: "edges" }, "Clear"),
@@ -65,11 +91,17 @@ async function aboutCondition(name) {
   if (row < 0) return caution(`This report has no condition “${name}”.`);
   const size = counted(conditions.size[row], UNIT);
   if (!conditions.edges[row]) {
-    const others = INDEX.patterns.length ? "Global edges hold in all samples, and few samples can rarely show a difference." : "This method does not look for contexts.";
+    const others = INDEX.patterns.length
+      ? "Global edges hold in all samples, and few samples can rarely show a difference."
+      : "This method does not look for contexts.";
     return h("p", {}, `No edge is particular to ${conditionTitle(row)} (${size}). ${others}`);
   }
   return [
-    h("p", {}, `These edges hold ${name}. In some other ${UNIT}s they are ${INDEX.compares ? "different" : "absent or reversed"}. The sign filter goes by the sign there.`),
+    h(
+      "p",
+      {},
+      `These edges hold ${name}. In some other ${UNIT}s they are ${INDEX.compares ? "different" : "absent or reversed"}. The sign filter goes by the sign there.`,
+    ),
     h("details", {}, h("summary", {}, `Its ${size}`), h("p", { class: "names" }, (await samplesUnder(row)).join(", "))),
   ];
 }
@@ -83,7 +115,10 @@ async function edgesView(place) {
     const { wanted, remarks } = genesOfList(currentPlace().genes ?? "");
     rows = filteredEdges(currentPlace(), wanted, under);
     const noun = INDEX.nEdges ? "edge" : "pair";
-    const found = rows.length < edges.length ? `${count(rows.length)} of ${counted(edges.length, noun)} match` : `All ${counted(rows.length, noun)}`;
+    const found =
+      rows.length < edges.length
+        ? `${count(rows.length)} of ${counted(edges.length, noun)} match`
+        : `All ${counted(rows.length, noun)}`;
     outcome.textContent = [`${found}, strongest first.`, ...remarks.slice(0, 10)].join(" ");
   }
 
@@ -99,8 +134,16 @@ async function edgesView(place) {
 
   filter();
   whenLeft.push(() => clearTimeout(waiting));
-  const there = under && numberColumn("r there", `Pearson's correlation ${place.condition} alone.`, (edge) => under.get(edge).r, fixed);
-  const table = edgeTable({ id: "edges", name: "Edges", rows, more: present([there]), empty: "No edge matches these filters." });
+  const there =
+    under &&
+    numberColumn("r there", `Pearson's correlation ${place.condition} alone.`, (edge) => under.get(edge).r, fixed);
+  const table = edgeTable({
+    id: "edges",
+    name: "Edges",
+    rows,
+    more: present([there]),
+    empty: "No edge matches these filters.",
+  });
   const picture = drawingOfEdges("The strongest edges that match", () => rows, 560);
   return [
     heading(place.condition ? `Edges that hold ${place.condition}` : "Edges"),

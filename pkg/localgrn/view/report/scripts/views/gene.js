@@ -23,9 +23,13 @@ function geneSentence(gene) {
     genes.regulator[gene] > 0 && counted(targetCount(gene), "target"),
     counted(INDEX.directed ? genes.incoming[gene] : regulatorEdges(gene).length, "regulator"),
   ]);
-  const partners = hasRoles() && (isWhole || INDEX.directed) ? roles.join(" and ") : counted(degreeOf(gene), "partner");
+  const partners =
+    hasRoles() && (isWhole || INDEX.directed)
+      ? roles.join(" and ").replace(/\b0 (\w+)s/g, "no $1")
+      : counted(degreeOf(gene), "partner");
   const module = genes.module[gene];
-  const likeness = !Number.isNaN(genes.kme[gene]) && `, and has ${rIs(genes.kme[gene])} with that module's overall level`;
+  const likeness =
+    !Number.isNaN(genes.kme[gene]) && `, and has ${rIs(genes.kme[gene])} with that module's overall level`;
   return [
     `${name} has ${partners}. `,
     module ? ["It is in ", moduleLink(module), likeness, "."] : "It is in no module.",
@@ -38,7 +42,14 @@ function partnerTables(gene) {
     rows.length > 0 &&
     card(
       `${title} of ${genes.label[gene]}, strongest first`,
-      edgeTable({ id: title.toLowerCase(), name: `${title} of ${genes.label[gene]}`, rows, gene, partnerTitle, pageLength: 15 }),
+      edgeTable({
+        id: title.toLowerCase(),
+        name: `${title} of ${genes.label[gene]}`,
+        rows,
+        gene,
+        partnerTitle,
+        pageLength: 15,
+      }),
     );
   if (!hasRoles()) return table("Partners", "Partner", edgesByGene[gene]);
   const both = !INDEX.directed && genes.regulator[gene] > 0 && regulatorEdges(gene).length > 0;
@@ -56,7 +67,10 @@ function neighbourhood(gene) {
     return `${part}${counted(all, "partner")}.${faint.length ? " Pale lines join those to each other." : ""}`;
   };
   const arrange = (width, height) => ringLayout(gene, width, height);
-  return card("Neighbourhood", drawing({ title: `Around ${genes.label[gene]}`, arrange, caption, tallest: all > 6 ? 480 : 320 }));
+  return card(
+    "Neighbourhood",
+    drawing({ title: `Around ${genes.label[gene]}`, arrange, caption, tallest: all > 6 ? 480 : 320 }),
+  );
 }
 
 async function activityCard(gene) {

@@ -12,8 +12,17 @@ function geneTable(options) {
     hasRoles() && numberColumn("Targets", "The genes that it helps to explain.", targetCount),
     INDEX.directed && numberColumn("Regulators", "The genes that help to explain it.", genes.incoming),
     module,
-    numberColumn("r with module", "Its correlation with its module's overall level, the eigengene (kME).", genes.kme, fixed),
-    options.rows.some(remark) && { title: "Remark", help: "Why it has no edge, or that it was not measured.", value: remark },
+    numberColumn(
+      "r with module",
+      "Its correlation with its module's overall level, the eigengene (kME).",
+      genes.kme,
+      fixed,
+    ),
+    options.rows.some(remark) && {
+      title: "Remark",
+      help: "Why it has no edge, or that it was not measured.",
+      value: remark,
+    },
   ]);
   return dataTable({ ...options, columns, placeOf: genePlace });
 }
@@ -30,12 +39,18 @@ function genesView(place) {
   const ofKind = (kind) => (GENE_KINDS.has(kind) ? all.filter(GENE_KINDS.get(kind)) : all);
   const table = geneTable({ id: "genes", name: "Genes", rows: ofKind(place.kind) });
   const kinds = [...GENE_KINDS.keys()].map((kind) => [kind, ofKind(kind).length]).filter(([, size]) => size);
-  const options = [["", `all (${count(all.length)})`], ...kinds.map(([kind, size]) => [kind, `${kind} (${count(size)})`])];
+  const options = [
+    ["", `all (${count(all.length)})`],
+    ...kinds.map(([kind, size]) => [kind, `${kind} (${count(size)})`]),
+  ];
   const change = (kind) => {
     amendPlace({ kind, "genes.page": "" }, true);
     table.setRows(ofKind(kind));
   };
-  return [heading("Genes"), card("", h("div", { class: "filters" }, choice("Show", options, place.kind, change)), table)];
+  return [
+    heading("Genes"),
+    card("", h("div", { class: "filters" }, choice("Show", options, place.kind, change)), table),
+  ];
 }
 
 function searchView({ text = "" }) {
@@ -47,7 +62,9 @@ function searchView({ text = "" }) {
     ? `${counted(found.length, "gene")} ${found.length === 1 ? "has" : "have"} that in a name.`
     : [
         `No gene of the input is called “${text}”. `,
-        alike.length ? ["Did you mean ", joined(alike.map(geneLink)), "?"] : `The report knows ${kinds}, such as ${genes.id[example]}.`,
+        alike.length
+          ? ["Did you mean ", joined(alike.map(geneLink)), "?"]
+          : `The report knows ${kinds}, such as ${genes.id[example]}.`,
       ];
   return [
     heading(`Search for “${text}”`),

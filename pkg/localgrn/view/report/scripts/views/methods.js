@@ -20,12 +20,26 @@ function scoreChart({ steps, counts, bend, cut, axis }, width) {
       labelArrow: "none",
       line: true,
       domain: d3.extent(steps),
-      ...(bend && { type: "symlog", constant: bend, ticks: roundSteps.filter((step) => step >= steps[0] && step <= steps.at(-1)) }),
+      ...(bend && {
+        type: "symlog",
+        constant: bend,
+        ticks: roundSteps.filter((step) => step >= steps[0] && step <= steps.at(-1)),
+      }),
     },
-    y: { type: "log", label: "Pairs that reach it", labelArrow: "none", grid: true, domain: [0.5, Math.max(most, 10)], ticks: 5, tickFormat: "~s" },
+    y: {
+      type: "log",
+      label: "Pairs that reach it",
+      labelArrow: "none",
+      grid: true,
+      domain: [0.5, Math.max(most, 10)],
+      ticks: 5,
+      tickFormat: "~s",
+    },
     marks: [
       cut !== null && Plot.rectX([0], { x1: cut, x2: steps.at(-1), fill: colours[0], fillOpacity: 0.1 }),
-      curves.map(({ points, colour, shape }) => Plot.line(points, { stroke: colour, strokeWidth: 2, strokeDasharray: shape === "dashes" ? "5 3" : null })),
+      curves.map(({ points, colour, shape }) =>
+        Plot.line(points, { stroke: colour, strokeWidth: 2, strokeDasharray: shape === "dashes" ? "5 3" : null }),
+      ),
     ].filter(Boolean),
   });
   return { title: "Scores against chance", picture, key: curves };

@@ -10,7 +10,12 @@ function membersOf(module) {
 async function modulesView(place) {
   const modules = await unpack(INDEX.modules);
   const columns = [
-    { title: "Module", help: "They are numbered from the largest.", value: (row) => `Module ${row + 1}`, cell: (row) => moduleLink(row + 1) },
+    {
+      title: "Module",
+      help: "They are numbered from the largest.",
+      value: (row) => `Module ${row + 1}`,
+      cell: (row) => moduleLink(row + 1),
+    },
     numberColumn("Genes", "The genes in it.", modules.genes),
     numberColumn("Edges", "The edges between those genes.", modules.edges),
     textColumn("Hubs", "Its genes with the most edges inside it.", modules.hubs, { isLong: true }),
@@ -30,7 +35,8 @@ async function moduleView(place) {
   if (row < 0) return [heading("No such module"), h("p", {}, link({ view: "modules" }, "See all modules"))];
   const inside = filteredEdges({ module: number });
   const track = await trackOf(modules.eigengene[row]);
-  const meaning = "The eigengene sums up the module's genes in one number, their first principal component. It has mean 0 and spread 1.";
+  const meaning =
+    "The eigengene sums up the module's genes in one number, their first principal component. It has mean 0 and spread 1.";
   return [
     heading(swatch(moduleColour(number)), `Module ${number}`),
     h(
@@ -42,7 +48,10 @@ async function moduleView(place) {
     ),
     partialNote(),
     sideBySide(
-      card("Its strongest edges", drawingOfEdges(`Module ${number}`, () => inside, 480)),
+      card(
+        "Its strongest edges",
+        drawingOfEdges(`Module ${number}`, () => inside, 480),
+      ),
       card("Overall level", trackChart("eigengene", track), note(meaning, drawnNote(track))),
     ),
     await testsCard(TRAITS, "Conditions that go with this module", number),

@@ -6,9 +6,17 @@ function patternSummary() {
       "li",
       {},
       h("span", { class: "amount" }, count(number)),
-      h("span", {}, number ? link({ view: "edges", pattern: name }, patternBadge(name)) : patternBadge(name), " ", h("span", { class: "note" }, help)),
+      h(
+        "span",
+        {},
+        number ? link({ view: "edges", pattern: name }, patternBadge(name)) : patternBadge(name),
+        " ",
+        h("span", { class: "note" }, help),
+      ),
     );
-  const named = rowsOf(conditions).filter((row) => conditions.named[row]).slice(0, 4);
+  const named = rowsOf(conditions)
+    .filter((row) => conditions.named[row])
+    .slice(0, 4);
   const condition = (row) => [link(conditionPlace(row), conditionTitle(row)), ` (${count(conditions.edges[row])})`];
   return card(
     INDEX.compares ? "How the edges change" : "Where the edges hold",
@@ -37,7 +45,9 @@ function hubSummary() {
 
 function whatAnEdgeIs() {
   if (INDEX.compares) return `An edge here is a pair of genes whose correlation differs between groups of ${UNIT}s.`;
-  const meaning = hasRoles() ? "a regulator's level helps to explain a target's" : "two genes' levels depend on each other";
+  const meaning = hasRoles()
+    ? "a regulator's level helps to explain a target's"
+    : "two genes' levels depend on each other";
   return `An edge says that ${meaning}. It is a lead to test, not proof of regulation.`;
 }
 
@@ -54,20 +64,35 @@ function overviewView() {
       heading("No edge was found"),
       h("p", { class: "lead" }, "No pair of genes passed the cut.", leftOut),
       fixedPart("summary"),
-      card("The strongest pairs", caution("None of these passed, so they may well be chance."), edgeTable({ id: "edges", name: "Strongest pairs", rows: rowsOf(edges) })),
+      card(
+        "The strongest pairs",
+        caution("None of these passed, so they may well be chance."),
+        edgeTable({ id: "edges", name: "Strongest pairs", rows: rowsOf(edges) }),
+      ),
     ];
   }
   const all = rowsOf(edges);
   const remarks = INDEX.notes.filter(([, isCaution]) => !isCaution).map(([text]) => h("li", {}, text));
   return [
     heading(`${counted(INDEX.nEdges, "edge")} among ${counted(linked, "gene")}`),
-    h("p", { class: "lead" }, whatAnEdgeIs(), " Search for your gene above, or ", link({ view: "edges" }, "filter the edges"), ".", leftOut),
+    h(
+      "p",
+      { class: "lead" },
+      whatAnEdgeIs(),
+      " Search for your gene above, or ",
+      link({ view: "edges" }, "filter the edges"),
+      ".",
+      leftOut,
+    ),
     partialNote(),
     INDEX.notes.map(([text, isCaution]) => isCaution && caution(text)),
     h(
       "div",
       { class: "pair wide-first" },
-      card("The strongest edges", drawingOfEdges(`${INDEX.title}: the strongest edges`, () => all, 640)),
+      card(
+        "The strongest edges",
+        drawingOfEdges(`${INDEX.title}: the strongest edges`, () => all, 640),
+      ),
       h("div", {}, INDEX.patterns.length > 0 && patternSummary(), hubSummary()),
     ),
     remarks.length > 0 && card("Notes on the data", h("ul", { class: "lines" }, remarks)),

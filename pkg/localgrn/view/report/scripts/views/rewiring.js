@@ -12,6 +12,15 @@ async function rewiredView() {
   ];
   return [
     heading("The regulons that change most"),
-    card("", dataTable({ id: "rewired", name: "Rewired regulators", rows: rowsOf(table), columns, placeOf: (row) => genePlace(geneOf(row)) })),
+    card(
+      "",
+      dataTable({
+        id: "rewired",
+        name: "Rewired regulators",
+        rows: rowsOf(table),
+        columns,
+        placeOf: (row) => genePlace(geneOf(row)),
+      }),
+    ),
   ];
 }

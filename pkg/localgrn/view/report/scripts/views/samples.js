@@ -3,10 +3,23 @@
 function samplesView() {
   const { leftOut, withheld, names } = samples;
   const reasons = [
-    textColumn(capitalised(UNIT), "Its name in the input.", leftOut.map(([name]) => name)),
-    textColumn("Reason", "What the checks found.", leftOut.map(([, reason]) => reason), { isLong: true }),
+    textColumn(
+      capitalised(UNIT),
+      "Its name in the input.",
+      leftOut.map(([name]) => name),
+    ),
+    textColumn(
+      "Reason",
+      "What the checks found.",
+      leftOut.map(([, reason]) => reason),
+      { isLong: true },
+    ),
   ];
-  const dropped = d3.rollups(genes.dropped.filter(Boolean), (alike) => alike.length, (reason) => reason);
+  const dropped = d3.rollups(
+    genes.dropped.filter(Boolean),
+    (alike) => alike.length,
+    (reason) => reason,
+  );
   return [
     heading(`${UNITS} and checks`),
     fixedPart("summary"),
@@ -14,7 +27,13 @@ function samplesView() {
       card(
         `${UNITS} left out`,
         leftOut.length
-          ? dataTable({ id: "left", name: `${UNITS} left out`, rows: rowsOf(leftOut), columns: reasons, pageLength: 10 })
+          ? dataTable({
+              id: "left",
+              name: `${UNITS} left out`,
+              rows: rowsOf(leftOut),
+              columns: reasons,
+              pageLength: 10,
+            })
           : h("p", {}, "None."),
       ),
       card(
@@ -25,7 +44,10 @@ function samplesView() {
     ),
     card(
       `The ${counted(names.length, UNIT)} on this page`,
-      withheld.length > 0 && note(`These columns of the sheet look like identifiers, or are too many, and are not in this file: ${withheld.join(", ")}.`),
+      withheld.length > 0 &&
+        note(
+          `These columns of the sheet look like identifiers, or are too many, and are not in this file: ${withheld.join(", ")}.`,
+        ),
       dataTable({ id: "samples", name: UNITS, rows: rowsOf(names), columns: sampleColumns(), pageLength: 15 }),
     ),
   ];
