@@ -6,22 +6,22 @@ say otherwise.
 
 import multiprocessing
 import shutil
-import statistics
 import tempfile
 import time
 import warnings
 from pathlib import Path
 
+import numpy as np
+
 import localgrn as lg
 from common import ONE_CORE, header, row, run_parts, warm_up
 
-TYPING = """([id, texts]) => texts.map((text) => {
-    const field = document.getElementById(id), start = performance.now();
+TYPE = """([id, text]) => {
+    const field = document.getElementById(id);
     field.value = text;
     field.dispatchEvent(new Event("input"));
-    document.body.offsetHeight;
-    return performance.now() - start;
-})"""
+    return document.body.offsetHeight;
+}"""
 
 
 def simulated(n_genes, n_samples):
@@ -64,31 +64,52 @@ def writing(data):
         process.join()
 
 
+def timer(page):
+    """Gives a function that times a call: on the clock, and in the CPU time of the page's process."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+
+    def now():
+        metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
+        return np.array([time.perf_counter(), metrics["ProcessTime"]])
+
+    def timed(call, *arguments):
+        start = now()
+        call(*arguments)
+        return 1000 * (now() - start)
+
+    return timed
+
+
+def open_page(page, address):
+    page.goto(address)
+    page.wait_for_function("() => document.querySelector('main').ariaBusy === 'false'")
+
+
 def browsing(data):
     from playwright.sync_api import sync_playwright
 
     network = lg.infer(**simulated(20_000, 300), progress=False).cut(direct=False, top=100_000)
-    texts = [text for gene in network.genes[::2000] for text in (gene[:1], gene[:4], gene, f"{gene}x")]
+    texts = [text for gene in network.genes[::4000] for text in (gene[:1], gene[:4], gene, f"{gene}x")]
+    times = {"Open": [], "Search": [], "Filter the edges": []}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         (path := Path(folder, "report.html")).write_bytes(network._page())
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        header(
-            f"{len(network.edges):,} edges, {path.stat().st_size / 1e6:.1f} MB", "Wall ms, median", "Slowest"
-        )
-        times = {"Open": [], "Search": [], "Filter the edges": []}
         for _ in range(5):
-            page = browser.new_page()
-            page.goto(path.as_uri())
-            drawn = "document.querySelector('main').ariaBusy === 'false' && performance.now()"
-            times["Open"].append(page.wait_for_function(drawn).json_value())
-            page.wait_for_timeout(500)
-            times["Search"] += page.evaluate(TYPING, ["search", texts])
-            page.goto(f"{path.as_uri()}#view=edges")
-            page.wait_for_selector("#gene-filter")
-            times["Filter the edges"] += page.evaluate(TYPING, ["gene-filter", texts])
+            timed = timer(page := browser.new_page())
+            times["Open"].append(timed(open_page, page, path.as_uri()))
+            for step, view, field in (
+                ("Search", "overview", "search"),
+                ("Filter the edges", "edges", "gene-filter"),
+            ):
+                page.goto(f"{path.as_uri()}#view={view}")
+                page.wait_for_timeout(2000)
+                times[step] += [timed(page.evaluate, TYPE, [field, text]) for text in texts]
             page.close()
-        for step, each in times.items():
-            row(step, f"{statistics.median(each):.0f}", f"{max(each):.0f}")
+        size = f"{len(network.edges):,} edges, {path.stat().st_size / 1e6:.1f} MB"
+    header(size, "Clock, ms: median / slowest", "CPU, ms: median / slowest")
+    for step, each in times.items():
+        row(step, *(f"{np.median(column):,.0f} / {max(column):,.0f}" for column in np.transpose(each)))
 
 
 if __name__ == "__main__":

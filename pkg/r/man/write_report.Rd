@@ -2,9 +2,17 @@
 % Please edit documentation in R/verbs.R
 \name{write_report}
 \alias{write_report}
-\title{Write a network's report again, for example with a new sample sheet}
+\title{Write a network's report again, with the modules and regulators tested against the sample sheet}
 \usage{
-write_report(network, path, samples = NULL, force = FALSE, threads = NULL)
+write_report(
+  network,
+  path,
+  samples = NULL,
+  force = FALSE,
+  title = NULL,
+  by = NULL,
+  threads = NULL
+)
 }
 \arguments{
 \item{network}{The network. The path of a saved one will do.}
@@ -16,11 +24,15 @@ with the samples as row names or in a column.}
 
 \item{force}{Replace earlier output.}
 
+\item{title}{The page's title. By default it names the input.}
+
+\item{by}{The columns of the sample sheet whose drivers are sought. By default, all that can be tested.}
+
 \item{threads}{By default, as many as the run had, or the cores that this process may use.}
 }
 \value{
 The path, invisibly.
 }
 \description{
-Write a network's report again, for example with a new sample sheet.
+Write a network's report again, with the modules and regulators tested against the sample sheet.
 }

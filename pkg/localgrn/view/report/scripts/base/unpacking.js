@@ -41,7 +41,9 @@ const UNPACKERS = {
   },
   async text(packed) {
     const [codes, labels] = await Promise.all([wholeNumbers(packed), unpack(packed.labels)]);
-    return Array.from(codes, (code) => labels[code]);
+    const texts = new Array(codes.length);
+    for (let row = 0; row < codes.length; row++) texts[row] = labels[codes[row]];
+    return texts;
   },
   async table(packed) {
     const columns = await Promise.all(packed.columns.map(async ([name, each]) => [name, await unpack(each)]));
