@@ -40,7 +40,7 @@ def test_ids_stay_text_in_a_spreadsheet(visit):
         "genes"
     )
     cells = report.workbook("genes")["Table"]["A"][1:]
-    assert {cell.value for cell in cells} == {*names[:-1], "bell\N{REPLACEMENT CHARACTER}"}
+    assert {cell.value for cell in cells} == {*names[:-1], "bell"}
     assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
     drawn = ElementTree.fromstring(report.show("gene", id="bell\a").save("#chart-level", "Save SVG"))
     assert "bell\N{REPLACEMENT CHARACTER}" in list(drawn.itertext())

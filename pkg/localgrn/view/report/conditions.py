@@ -62,9 +62,12 @@ def context_marks(contexts: AllContexts, columns: Sequence[Column]) -> Marks:
 
 
 def conditions_of(
-    contexts: AllContexts, marks: Marks, columns: Sequence[Column], of_cells: bool
+    contexts: AllContexts, marks: Marks, columns: Sequence[Column], of_cells: bool, compares: bool
 ) -> Conditions:
-    """An edge is under the condition that names its context, and under those that lie in it and show the relation."""
+    """An edge is under the condition that names its context, and under those that lie in it and show the relation.
+
+    A result that `compares` groups has those alone.
+    """
     table = contexts.table.assign(context=contexts.table.groupby("edge").cumcount() + 1)
     holding = table[contexts.is_claim[table["edge"]] & (table["sign"] != 0)]
     samples: dict[str, Bools] = {
@@ -79,12 +82,12 @@ def conditions_of(
         samples[row["rule"]] = contexts.groups[contexts.division[row["edge"]]] == row["group"]
 
     by_title = {column.title: column for column in columns}
-    marked = holding.assign(set=marks.number[holding["edge"]]).merge(marks.table, on=["set", "context"])
-    marked["name"] = [
+    wordings = [
         by_title[title].wording(value) if value in by_title[title].levels else None
-        for title, value in zip(marked["column"].tolist(), marked["value"].tolist(), strict=True)
+        for title, value in zip(marks.table["column"].tolist(), marks.table["value"].tolist(), strict=True)
     ]
-    marked = marked.dropna(subset="name")
+    levels = marks.table[["set", "context"]].assign(name=pd.Series(wordings, dtype=object)).dropna()
+    marked = holding.assign(set=marks.number[holding["edge"]]).merge(levels[: 0 if compares else None])
     claims, r = marked[["edge", "sign", "group"]].to_numpy(np.int64), np.zeros(len(marked))
     for name, rows in marked.groupby("name").indices.items():
         r[rows] = _shown_in(contexts, claims[rows], samples[str(name)], of_cells)

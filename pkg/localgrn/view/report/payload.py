@@ -108,7 +108,7 @@ def _edges(
 
     contexts = all_contexts(contents.accounts, rows)
     marks = context_marks(contexts, columns)
-    conditions = conditions_of(contexts, marks, columns, contents.data.shows_zeros)
+    conditions = conditions_of(contexts, marks, columns, contents.data.shows_zeros, result.method.compares)
     x, y = _tested_tracks(contents, contexts, track_of, tracks)
     details = {
         "contexts": np.bincount(contexts.table["edge"], minlength=len(rows)),

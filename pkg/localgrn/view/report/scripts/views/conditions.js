@@ -68,11 +68,12 @@ async function conditionsView() {
     ),
     card(
       "Edges by condition",
-      note(
-        "An edge is listed under the condition that names its context. It is also listed under a value of the sheet that marks " +
-          `that context, if ${percent(INDEX.covered)} of that value's ${UNIT}s lie in it and show the relation by themselves. ` +
-          "Columns that go together, such as a study and its medium, cannot be told apart.",
-      ),
+      !INDEX.compares &&
+        note(
+          "An edge is listed under the condition that names its context. It is also listed under a value of the sheet that marks " +
+            `that context, if ${percent(INDEX.covered)} of that value's ${UNIT}s lie in it and show the relation by themselves. ` +
+            "Columns that go together, such as a study and its medium, cannot be told apart.",
+        ),
       conditionTable(rowsOf(conditions).filter((row) => conditions.edges[row])),
     ),
     groupings?.length > 0 &&
