@@ -1,16 +1,23 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint generate docs test-docs test-install
+.PHONY: demo test lint generate docs test-docs test-report test-install report-libraries
 
 demo: $(READY)
 	$(BIN)/localgrn infer test-data/expression.tsv --regulators test-data/regulators.txt \
 		--samples test-data/samples.tsv -o demo-output --force
 
 test: $(READY)
-	$(BIN)/python -m pytest --ignore tests/docs
+	$(BIN)/python -m pytest --ignore tests/docs --ignore tests/report
+
+# Firefox's tests need geckodriver, which .ci/run puts in .gecko, and skip without it.
+test-report: $(READY)
+	PATH="$$PATH:$(CURDIR)/.gecko/bin" $(BIN)/python -m pytest tests/report
+
+report-libraries:
+	$(PYTHON) tools/report_libraries/refresh.py
 
 docs: $(READY)
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs site
@@ -32,8 +39,8 @@ generate: $(READY)
 test-install: $(READY)
 	tests/install.sh $(BIN)/python
 
-$(READY): pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+$(READY): pyproject.toml .python-version
+	$(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(VENV) --compile-bytecode --editable '.[dev]'
 	touch $@

@@ -20,34 +20,34 @@ build:
 
 requirements:
   host:
-    - python 3.11.*
+    - python 3.14.*
     - hatchling >=1.27
     - pip
   run:
-    - python >=3.11
-    - anndata >=0.11
-    - biopython >=1.83
-    - click >=8.2
-    - filelock >=3.13
-    - ftfy >=6.2
+    - python >=3.14
+    - anndata >=0.14
+    - biopython >=1.89
+    - click >=8.5
+    - filelock >=4.7
+    - ftfy >=6.3
     - jinja2 >=3.1
-    - joblib >=1.4
-    - matplotlib-base >=3.8
-    - networkx >=3.2
-    - numba >=0.62,<0.69
-    - numpy >=2.0
-    - obonet >=1.1
-    - pandas >=2.2
-    - pooch >=1.8
-    - psutil >=5.9
-    - pyarrow >=16
+    - joblib >=1.6
+    - matplotlib-base >=3.11
+    - networkx >=3.7
+    - numba >=0.68,<0.69
+    - numpy >=2.5
+    - obonet >=1.3
+    - pandas >=3.1
+    - pooch >=1.9
+    - psutil >=7.2
+    - pyarrow >=27.0
     - python-calamine >=0.12
-    - rdata >=1.0
-    - rich >=13.7
-    - scipy >=1.13
-    - statsmodels >=0.14.2
-    - threadpoolctl >=3.5
-    - xlsxwriter >=3.2
+    - rdata >=1.1
+    - rich >=15.0
+    - scipy >=1.18
+    - statsmodels >=0.15
+    - threadpoolctl >=3.8
+    - xlsxwriter >=3.3
 
 tests:
   - python:

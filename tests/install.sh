@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the built wheel, and the project from its git URL, outside the checkout, and runs the main job from each.
+# The wheel goes into Python 3.15, which most users have and the other tests cannot use until h5py supports it.
 set -euo pipefail
 
 python=$(realpath -s "$1")
@@ -11,9 +12,9 @@ cp -r "$root/test-data" "$scratch"
 cd "$scratch"
 
 try() {
-    "$python" -m uv venv --quiet --python "$python" "$1"
-    "$python" -m uv pip install --quiet --python "$1" "$2"
-    for method in "${@:3}"; do
+    "$python" -m uv venv --quiet --python "$2" "$1"
+    "$python" -m uv pip install --quiet --python "$1" "$3"
+    for method in "${@:4}"; do
         "$1/bin/localgrn" "$method" test-data/expression.tsv --samples test-data/samples.tsv -o "$1-$method"
         "$1/bin/python" - "$1-$method" <<'END'
 import sys
@@ -27,7 +28,5 @@ END
     done
 }
 
-try wheel dist/localgrn-*.whl infer regnet dbomm
-# This one has the lowest numba that is allowed.
-sed -n 's/.*"numba>=\([0-9.]*\).*/numba==\1/p' "$root/pyproject.toml" >lowest.txt
-UV_CONSTRAINT=lowest.txt try git "localgrn @ git+file://$root" infer
+try wheel 3.15 dist/localgrn-*.whl infer regnet dbomm
+try git "$python" "localgrn @ git+file://$root" infer

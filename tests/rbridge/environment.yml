@@ -3,10 +3,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.14
   - uv
   - rpy2
-  - r-base=4.4
+  - r-base=4.5
   - r-genenet
   - r-mclust
   # The R package, and its checks.
@@ -23,7 +23,7 @@ dependencies:
   - r-knitr
   - r-rmarkdown
   - r-lintr
-  - r-roxygen2=7.3.3
+  - r-roxygen2
   - pandoc
   - qpdf
   # What Debian's Bioconductor classes import.

@@ -14,6 +14,7 @@ import numpy as np
 
 from localgrn.analysis.contexts.edges import with_correlations
 from localgrn.api.cells import cell_record, for_these_cells
+from localgrn.api.input_name import input_name
 from localgrn.api.network import Network, cut_result
 from localgrn.core.dataset import Dataset, Shape
 from localgrn.core.errors import Caution, DataWarning, InputError, counted
@@ -66,7 +67,7 @@ def run_method(
     scorer.requirements()  # A missing R package is told before any file is read.
     if options.client is not None and issubclass(scorer, External):
         raise InputError(f"{record.title} runs on one thread, not on a cluster. Leave out `client=`.")
-    with_prior = None
+    with_prior, named = None, input_name(x)
     if prior is not None:
         from localgrn.api.priors import PriorRun
 
@@ -89,6 +90,7 @@ def run_method(
             own,
             options,
             with_prior,
+            named,
         )
 
 
@@ -104,9 +106,10 @@ def run_prepared(
     data: Dataset,
     own: MethodOptions,
     options: RunOptions,
-    with_prior: "PriorRun | None" = None,
+    with_prior: PriorRun | None,
+    named: dict[str, str],
 ) -> Network:
-    """`record` is configured."""
+    """`record` is configured, and `named` is from `input_name`."""
     record, data = for_these_cells(record, data, own, options, with_prior is not None)
     scorer, progress = implementation_of(record), Progress(options.progress)
     versions = _versions() | scorer.requirements()
@@ -145,7 +148,7 @@ def run_prepared(
         )
         result = Result(
             record,
-            parameters,
+            parameters | named,
             versions,
             data,
             kept_per_gene=cut.per_gene,

@@ -7,7 +7,7 @@ session <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
   if (!is.null(source <- included_source())) {
-    reticulate::py_require(as_requirement(source), python_version = ">=3.11")
+    reticulate::py_require(as_requirement(source), python_version = ">=3.14")
   }
 }
 
@@ -58,8 +58,8 @@ install_localgrn <- function(envname = "r-localgrn", source = NULL, extras = cha
   requirement <- as_requirement(source, extras)
   if (is.null(python)) {
     if (!reticulate::virtualenv_exists(envname)) {
-      if (is.null(starter <- reticulate::virtualenv_starter(">=3.11"))) {
-        input_error("localgrn needs Python 3.11 or later. Install it, as with reticulate::install_python().")
+      if (is.null(starter <- reticulate::virtualenv_starter(">=3.14"))) {
+        input_error("localgrn needs Python 3.14 or later. Install it, as with reticulate::install_python().")
       }
       reticulate::virtualenv_create(envname, python = starter, packages = FALSE)
     }
