@@ -63,7 +63,7 @@ def scores(x, regulons, centred=True):
             found = getattr(decoupler.mt, name)(
                 x[x.any(axis=1)], for_decoupler(regulons), tmin=1, empty=False
             )[0]
-        except (np.linalg.LinAlgError, AssertionError):  # MLM refuses regulons that others add up to.
+        except np.linalg.LinAlgError, AssertionError:  # MLM refuses regulons that others add up to.
             continue
         yield name.upper(), found.reindex(x.index)
 

@@ -127,7 +127,7 @@ def _shared(groups: list[Collection[str] | None]) -> set[str] | None:
 
 
 def _check_independent(name: str, reported: pd.DataFrame, known: pd.DataFrame) -> None:
-    """A file is easily chosen by mistake. Pairs may agree, but their scores agree only if one table is a part of the other."""
+    """Pairs may agree, but their scores agree only if one table is a part of the other, chosen by mistake."""
     if "score" not in known or "score" not in reported or known["score"].nunique() < _TELLING_SCORES:
         return
     both = known.merge(reported[["source", "target", "score"]], on=["source", "target"])

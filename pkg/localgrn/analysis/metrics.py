@@ -98,7 +98,7 @@ class Reference:
         products = np.append(self.known_signs, 0)[places] * np.asarray(edges.get("sign", 0))
         return int((products > 0).sum()), int(np.count_nonzero(products))
 
-    def rank(self, edges: pd.DataFrame, *, symmetric: bool) -> "Ranking":
+    def rank(self, edges: pd.DataFrame, *, symmetric: bool) -> Ranking:
         """Rank the pairs of `edges` that count; a repeated pair takes its best score.
 
         With `symmetric`, an edge stands for both of its directions.

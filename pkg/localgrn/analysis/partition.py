@@ -23,7 +23,7 @@ class Graph:
     scores: Floats
 
     @classmethod
-    def of(cls, edges: pd.DataFrame, genes: "pd.Index[str] | None" = None) -> "Graph":
+    def of(cls, edges: pd.DataFrame, genes: "pd.Index[str] | None" = None) -> Graph:
         """Keep the edges among `genes`, by default all that have an edge."""
         if genes is None:
             genes = pd.Index(sorted({*edges["source"].unique(), *edges["target"].unique()}), dtype=object)
@@ -34,12 +34,12 @@ class Graph:
         order = order[~pd.Index(ends[order, 0] * len(genes) + ends[order, 1]).duplicated()]
         return cls(genes, ends[order], scores[order])
 
-    def strongest(self, per_gene: int) -> "Graph":
+    def strongest(self, per_gene: int) -> Graph:
         """Keep an edge if it is among the strongest of either of its genes."""
         kept = depths(self.ends[:, 0], self.ends[:, 1]) <= per_gene
         return Graph(self.genes, self.ends[kept], self.scores[kept])
 
-    def within(self, labels: Ints) -> "Graph":
+    def within(self, labels: Ints) -> Graph:
         kept = labels[self.ends[:, 0]] == labels[self.ends[:, 1]]
         return Graph(self.genes, self.ends[kept], self.scores[kept])
 

@@ -11,13 +11,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, cast, get_args, get_origin
 
 from localgrn.core.options import FILES, Kind, Option, is_group, options_of
 from localgrn.io.files import is_path, parts_of_result, protecting
 from localgrn.io.pipes import rereadable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 NETWORK = Option("Network", Kind.NETWORK, formats="npz", section="")
 _SELF = replace(NETWORK, name="network", positional=True, help="The network.")
 
@@ -61,7 +60,7 @@ class Verb:
     saves: Saves | None = None
     figure_flag: str | None = None
     """The shell's option that draws the result, by its `plot`."""
-    plotted_by: "Verb | None" = None
+    plotted_by: Verb | None = None
     """That `plot`, where it has options."""
     default_output: str | None = None
     """The file in the result's folder that the shell writes without --output."""
@@ -132,7 +131,7 @@ VERBS: dict[str, Verb] = {}
 """By the functions' qualified names, such as "infer" and "Network.cut"."""
 
 
-def verb(
+def verb[Function: Callable[..., Any]](
     *, command: str | None = "", r_name: str | None = "", **traits: Any
 ) -> Callable[[Function], Function]:
     """Offer a function in every front end, by default under its own name. `traits` are fields of `Verb`."""
@@ -145,7 +144,7 @@ def verb(
     return declare
 
 
-def public(declared: Function) -> Function:
+def public[Function: Callable[..., Any]](declared: Function) -> Function:
     """Send the arguments that were given to the verb of this name, which checks them."""
     signature = inspect.signature(declared)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,6 @@ from localgrn.core.errors import counted
 
 ACTIVITY_FOLDS = 5
 """A regulator's activity has a row for each fold of the genes, in which that fold has no part."""
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 def fold_of(rows: Any, count: int = ACTIVITY_FOLDS) -> Ints:
@@ -37,7 +35,7 @@ class Shape(NamedTuple):
     stored_bytes: int = 0
 
 
-class Views(NamedTuple, Generic[T]):
+class Views[T](NamedTuple):
     """The genes as sources and as targets. Usually both are one object, which is then prepared once."""
 
     source: T
@@ -47,7 +45,7 @@ class Views(NamedTuple, Generic[T]):
     def differ(self) -> bool:
         return self.source is not self.target
 
-    def map(self, prepare: Callable[[T], U]) -> "Views[U]":
+    def map[U](self, prepare: Callable[[T], U]) -> Views[U]:
         source = prepare(self.source)
         return Views(source, prepare(self.target) if self.differ else source)
 
@@ -161,14 +159,14 @@ class Dataset:
             for row, gene in enumerate(self.genes)
         ]
 
-    def with_rows(self, ids: list[str], levels: Floats) -> "Dataset":
+    def with_rows(self, ids: list[str], levels: Floats) -> Dataset:
         def extended(table: Floats | None) -> Floats | None:
             return table if table is None or not ids else np.vstack([table, levels])
 
         tables = {name: extended(getattr(self, name)) for name in ("values", "noiseless", "target_values")}
         return replace(self, genes=self.genes + ids, **tables)  # type: ignore[arg-type]
 
-    def measured(self) -> "Dataset":
+    def measured(self) -> Dataset:
         """Without the activities."""
         if not self.n_activities:
             return self

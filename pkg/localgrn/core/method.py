@@ -23,7 +23,7 @@ class Test(StrEnum):
 class MethodOptions(OptionGroup):
     """A method's own options."""
 
-    def adapt(self, record: "MethodRecord") -> "MethodRecord":
+    def adapt(self, record: MethodRecord) -> MethodRecord:
         """The record of the variant that these options choose."""
         return record
 
@@ -74,11 +74,11 @@ class MethodRecord:
     """It takes minutes for a hundred genes."""
     if_nothing_scored: str = "No pair could be scored. Check that the genes share enough observed samples."
 
-    def configured(self, options: MethodOptions) -> "MethodRecord":
+    def configured(self, options: MethodOptions) -> MethodRecord:
         record = options.adapt(self)
         return replace(record, rule=record.rule.format(**options.values()))
 
-    def as_published(self) -> "MethodRecord":
+    def as_published(self) -> MethodRecord:
         """A paper's procedure neither limits, transforms nor uses times, and depends on the input's order."""
         defaults = {"per_gene": None, "transform": "none", "time": "none"}
         return replace(self, published=True, input_order=True, defaults=defaults)

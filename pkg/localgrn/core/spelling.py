@@ -41,7 +41,7 @@ def spell(text: str) -> str:
     def spelled(mention: re.Match[str]) -> str:
         try:
             return _speller.get()(mention[1], ast.literal_eval(mention[2] or "None"))
-        except (SyntaxError, ValueError):  # A user's own text that only looks like a mention.
+        except SyntaxError, ValueError:  # A user's own text that only looks like a mention.
             return mention[0]
 
     return MENTION.sub(spelled, text)

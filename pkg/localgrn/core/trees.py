@@ -17,9 +17,9 @@ class Split:
     size: int
     gene: str
     threshold: float
-    left: "Split | Leaf"
+    left: Split | Leaf
     """The samples at or below the threshold."""
-    right: "Split | Leaf"
+    right: Split | Leaf
 
 
 class Condition(NamedTuple):

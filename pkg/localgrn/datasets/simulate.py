@@ -164,7 +164,7 @@ def _wire(
     ends = sorted({*np.linspace(first, n_regulators, LAYERS).astype(int).tolist(), n_genes})
     appeal = 1 / (1 + rng.permutation(n_regulators)) ** 0.9 if hubs else np.ones(n_regulators)
     wanted = 1 + rng.poisson(in_degree - 1, n_genes)
-    parents = np.zeros((n_genes, max(2, wanted.max())), dtype=np.int64)
+    parents = np.zeros((n_genes, max(2, int(wanted.max()))), dtype=np.int64)
     for start, end in pairwise(ends):
         above = appeal[:start]
         parents[start:end] = rng.choice(len(above), (end - start, parents.shape[1]), p=above / above.sum())

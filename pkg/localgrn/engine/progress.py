@@ -33,7 +33,7 @@ class Progress:
             print(spell(text), file=sys.stderr, flush=True)
 
     @contextmanager
-    def stage(self, label: str, total: float, forecast: str = "") -> Iterator["Stage"]:
+    def stage(self, label: str, total: float, forecast: str = "") -> Iterator[Stage]:
         """`forecast` is said once the pace is known, with the stage's expected time in place of {}."""
         stage = Stage(self, label, total, forecast)
         try:

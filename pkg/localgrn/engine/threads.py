@@ -5,15 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy  # noqa: F401  Loads the BLAS that is to be limited.
 from threadpoolctl import ThreadpoolController
 
 from localgrn.engine.machine import usable_cores
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 class Pending(Protocol):
@@ -21,7 +18,7 @@ class Pending(Protocol):
     def cancel(self) -> Any: ...
 
 
-def in_order(
+def in_order[Task](
     submit: Callable[[Task], Pending], tasks: Iterable[Task], window: Callable[[], int]
 ) -> Iterator[Any]:
     """Keep only `window()` tasks under way, so that memory does not grow with their number."""
@@ -42,7 +39,9 @@ class Threads:
     def __init__(self, count: int, pool: ThreadPoolExecutor) -> None:
         self.count, self._pool = count, pool
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         if self.count == 1:
             return map(function, tasks)
         return in_order(lambda task: self._pool.submit(function, task), tasks, lambda: 4 * self.count)

@@ -1,9 +1,7 @@
 """Finding a user's gene ids in annotation files, where a gene has several names."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import NamedTuple, TypeVar
-
-Record = TypeVar("Record", bound=Hashable)
+from typing import NamedTuple
 
 
 class Names(NamedTuple):
@@ -14,7 +12,7 @@ class Names(NamedTuple):
     synonyms: list[str]
 
 
-def match_aliases(
+def match_aliases[Record: Hashable](
     genes: Iterable[str], names: Mapping[Record, Names], symbols: Mapping[str, str] | None = None
 ) -> dict[str, list[Record]]:
     """Give each gene the records that carry its id, among the most trusted kind of name that has it.

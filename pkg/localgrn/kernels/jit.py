@@ -10,12 +10,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numba.extending
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IMPORT = re.compile(
     r"^from (localgrn\.(?:kernels|methods|engine|analysis)\S*) import (\([^)]*|.*)", re.MULTILINE
@@ -24,7 +22,7 @@ _COMMENT = re.compile(rb"(?:\n *|  )# .*")
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk where a folder is writable."""
     # numba notices edits to the function's own file only, so the cache's name covers all that it can use.
     function.__qualname__ += "_" + _digest(function.__module__)
@@ -34,12 +32,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a small helper into each of its callers."""
     return cast(Function, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
 

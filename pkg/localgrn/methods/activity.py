@@ -159,7 +159,7 @@ class _Axes(NamedTuple):
     """The share that damping takes from each."""
 
     @staticmethod
-    def of(standardised: Array) -> "_Axes":
+    def of(standardised: Array) -> _Axes:
         genes, samples = standardised.shape
         sketch = np.random.default_rng(0).standard_normal((genes, min(_AXES, genes, samples)), np.float32)
         basis = linalg.qr(standardised @ (standardised.T @ sketch), mode="economic", check_finite=False)[0]

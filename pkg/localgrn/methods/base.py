@@ -31,7 +31,7 @@ class Block(NamedTuple):
         return rows if self.orders is None else np.take_along_axis(rows, self.orders, axis=1)
 
     @property
-    def grid(self) -> "Grid":
+    def grid(self) -> Grid:
         return Grid(self.targets, self.sources, self.limits)
 
     def blank(self) -> Floats:
@@ -83,7 +83,7 @@ class Scores:
         return {name: table for name, table in vars(self).items() if table is not None}
 
     @staticmethod
-    def join(parts: "list[Scores]") -> "Scores":
+    def join(parts: list[Scores]) -> Scores:
         first = parts[0].tables()
         return Scores(
             **{name: table.join(getattr(part, name) for part in parts) for name, table in first.items()}
@@ -173,7 +173,7 @@ class Method(Scorer):
     @abstractmethod
     def score(self, block: Block) -> Tile | Scores | Shortlisted: ...
 
-    def null_method(self) -> "Method":
+    def null_method(self) -> Method:
         """The method whose scores on shuffled data make the null distribution."""
         return self
 

@@ -27,22 +27,22 @@ class View:
     """What each block goes through, with its stored rows and columns."""
 
     @staticmethod
-    def of(values: Any) -> "View":
+    def of(values: Any) -> View:
         genes, samples = values.shape
         if is_sparse(values):
             values = values.toarray() if genes * samples <= _MOST_FILLED_IN else values.tocsr()
         return View(values, np.arange(genes), np.arange(samples))
 
-    def of_genes(self, chosen: Any) -> "View":
+    def of_genes(self, chosen: Any) -> View:
         return replace(self, genes=self.genes[chosen])
 
-    def of_samples(self, chosen: Any) -> "View":
+    def of_samples(self, chosen: Any) -> View:
         return replace(self, samples=self.samples[chosen])
 
-    def through(self, step: Callable[[Floats, Ints, Ints], Floats]) -> "View":
+    def through(self, step: Callable[[Floats, Ints, Ints], Floats]) -> View:
         return replace(self, steps=(*self.steps, step))
 
-    def thinned(self, most_values: int) -> "View":
+    def thinned(self, most_values: int) -> View:
         """Take evenly spaced genes."""
         return self.of_genes(slice(None, None, -(-len(self.genes) * len(self.samples) // most_values) or 1))
 
@@ -81,7 +81,7 @@ class Survey:
     """For each sample, the values that are no gaps."""
     checksum: bytes
 
-    def of_genes(self, chosen: Any) -> "Survey":
+    def of_genes(self, chosen: Any) -> Survey:
         """What it says of the samples stays that of all genes."""
         return replace(
             self,

@@ -114,7 +114,7 @@ def _of_samples(data: Dataset, groups: dict[str, Ints]) -> Iterator[tuple[str, D
     regulators = None if data.regulators is None else set(genes[data.regulators])
     assert data.sheet is not None
     for value, places in groups.items():
-        cells, null_model = np.ix_(varies, places), data.null_model
+        cells, null_model = np.ix_(np.flatnonzero(varies), places), data.null_model
         if isinstance(null_model, ShuffleReplicates):
             null_model = ShuffleReplicates(Groups(null_model.sets[places]).codes)
         part = replace(

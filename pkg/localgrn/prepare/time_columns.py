@@ -105,7 +105,7 @@ def series_choices(sheet: pd.DataFrame, times: Floats) -> list[list[str]]:
     def is_followed(titles: list[str]) -> bool:
         labels = Groups(labels_of(timed, titles))
         n_times = np.bincount(np.unique([labels.codes, places], axis=1)[0])
-        return len(labels) > 1 and labels.sizes[n_times > 1].sum() >= len(timed) / 2
+        return len(labels) > 1 and int(labels.sizes[n_times > 1].sum()) >= len(timed) / 2
 
     single = [
         str(title) for title, cells in timed.items() if _holds_labels(cells) and is_followed([str(title)])

@@ -61,7 +61,8 @@ def spent_samples(basis: Floats) -> Ints:
     """As many samples as the basis has terms, which between them pin it down."""
     from scipy.linalg import qr
 
-    return np.sort(qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]])
+    pivots: Ints = qr(basis.T, mode="r", pivoting=True)[1]
+    return np.sort(pivots[: basis.shape[1]])
 
 
 def shares_of_spent(basis: Floats, spent: Ints) -> Floats:

@@ -68,4 +68,4 @@ def draw_courses(panels: Sequence[Axes], in_time: InTime, by_column: Colouring |
 def _period(times: Floats, holds: Bools) -> tuple[float, float]:
     """From the last time before it."""
     first, last = times[holds].min(), times[holds].max()
-    return times[times < first].max(initial=times.min()), last
+    return float(times[times < first].max(initial=times.min())), float(last)

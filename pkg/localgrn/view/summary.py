@@ -187,7 +187,7 @@ def unresolved(cut: Cut, selection: Selection) -> str | None:
         return None
     return (
         f"The permutations of this run cannot resolve a false discovery rate of {cut.fdr:g}. "
-        f"The finest that they support is {_rounded_up(selection.q_values.min()):g}."
+        f"The finest that they support is {_rounded_up(float(selection.q_values.min())):g}."
     )
 
 

@@ -84,7 +84,8 @@ def _independent_axes(levels: Floats) -> Floats:
     levels = levels[:: -(-len(levels) // _MOST_GENES)]
     n_samples = levels.shape[1]
     count = min(_MOST_AXES, n_samples // _SAMPLES_PER_AXIS, len(levels))
-    axes = np.random.default_rng(0).standard_normal((n_samples, min(count + 8, len(levels))), np.float32)
+    shape = (n_samples, min(count + 8, len(levels)))
+    axes: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(3):
         axes = np.linalg.qr(levels.T @ (levels @ axes))[0]
     loadings = (levels @ axes).astype(float)

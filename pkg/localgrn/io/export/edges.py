@@ -146,7 +146,7 @@ def _positive(scores: Floats) -> Floats:
     if np.isfinite(scores).all() and (scores > 0).all():
         return scores
     finite = scores[np.isfinite(scores)]
-    low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
     weights = np.nan_to_num(scores, nan=low - 0.5, neginf=low - 0.5, posinf=high + 1) - low + 1
     distinct, ranks = np.unique(np.nan_to_num(scores, nan=-np.inf, neginf=-np.inf), return_inverse=True)
     # Adding a constant can round close scores together.

@@ -36,7 +36,7 @@ def as_texts(column: "pd.Series[Any]") -> Texts:
     """Write each cell as text, null for a gap. Floats get the fewest digits that read back the same."""
     try:
         cells = pa.array(column, from_pandas=True)
-    except (pa.ArrowInvalid, pa.ArrowTypeError):
+    except pa.ArrowInvalid, pa.ArrowTypeError:
         cells = pa.array(column.map(str, na_action="ignore"), from_pandas=True)
     if isinstance(cells, pa.ChunkedArray):
         cells = cells.combine_chunks()

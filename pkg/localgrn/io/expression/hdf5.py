@@ -35,7 +35,7 @@ def read_hdf5(source: Source, layer: str | None, id_column: str | int | None) ->
                 return _read_tenx(name, file, groups, layer, id_column)
     except ImportError as error:
         raise NotInstalledError(f"{name} is an HDF5 file. To read it, run: pip install anndata") from error
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # The errors of h5py and anndata share no narrower base.
         raise InputError(f"{name} is a damaged or very old HDF5 file ({error}). Write it again.") from error

@@ -35,10 +35,10 @@ class Matrix:
         self.genes = [self.genes[i] for i in rows]
         self.aliases = {title: [ids[i] for i in rows] for title, ids in self.aliases.items()}
 
-    def transposed(self) -> "Matrix":
+    def transposed(self) -> Matrix:
         return Matrix(self.name, self.values.T, self.samples, self.genes, notes=self.notes)
 
-    def of_samples(self, chosen: Any) -> "Matrix":
+    def of_samples(self, chosen: Any) -> Matrix:
         values = indexable(self.values)
         sheet = None if self.sheet is None else self.sheet.iloc[chosen]
         return replace(self, values=values[:, chosen], samples=[self.samples[i] for i in chosen], sheet=sheet)

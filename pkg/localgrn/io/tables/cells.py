@@ -88,7 +88,7 @@ class NumberReader:
         self._had_plain = False
 
     @classmethod
-    def of(cls, reading: ReadingOptions, separator: str = "\t") -> "NumberReader":
+    def of(cls, reading: ReadingOptions, separator: str = "\t") -> NumberReader:
         return cls(separator, reading.na, reading.decimal, stated=reading.decimal is not None)
 
     def is_gap(self, cell: str) -> bool:

@@ -33,7 +33,7 @@ class Rows:
         """The comment right above a row."""
 
     @classmethod
-    def of(cls, records: Records, chosen: Iterable[Record]) -> "Rows":
+    def of(cls, records: Records, chosen: Iterable[Record]) -> Rows:
         rows = cls(records.name, records.separator)
         for record in chosen:
             if is_comment(record.text):

@@ -28,7 +28,7 @@ class Programmes:
     """For each gene, 1 over the length that is then left."""
 
     @staticmethod
-    def of(moments: Moments) -> "Programmes":
+    def of(moments: Moments) -> Programmes:
         n_genes = max(int(np.count_nonzero(moments.squares.any(axis=1))), 1)
         ratio = n_genes / moments.n_cells
         edge = (1 + math.sqrt(ratio)) ** 2  # Marchenko and Pastur's, for noise of variance 1.

@@ -50,7 +50,7 @@ class TimedRows(Table):
         return same_time | {f"own_{name}": column for name, column in self.own.columns().items()}
 
     @classmethod
-    def from_columns(cls, columns: Any) -> "TimedRows":
+    def from_columns(cls, columns: Any) -> TimedRows:
         own = {each.name: columns.get(f"own_{each.name}") for each in fields(Candidates)}
         others = {name: column for name, column in columns.items() if not name.startswith("own_")}
         return cls(Candidates(**own), TargetRows(**others) if others else None)
@@ -112,7 +112,9 @@ class TimedEnsemble(Method):
         others = _gain_at_once(replicates, freedom, targets, self.sources)
         # Knockouts show a direction, and the regression makes as much of them as the ensemble.
         if not perturbed:
-            others += _gain_at_once(levels[:, courses.steady], courses.steady.sum(), targets, self.sources)
+            others += _gain_at_once(
+                levels[:, courses.steady], int(courses.steady.sum()), targets, self.sources
+            )
         share = (gains.sum() - gains[AT_ONCE] + 0.05) / (gains.sum() + others + 0.1)
         return float(np.interp(share, _LAGGED_SHARES, (0, 1)))
 

@@ -20,7 +20,7 @@ class Listed:
     """The flat place of each edge's reverse, if that is on its target's short list, or else -1."""
 
     @classmethod
-    def of(cls, genes: Ints, candidates: Ints, one_way: bool) -> "Listed":
+    def of(cls, genes: Ints, candidates: Ints, one_way: bool) -> Listed:
         n_genes, width = genes.shape
         reverse = np.full(genes.shape, -1)
         if one_way:

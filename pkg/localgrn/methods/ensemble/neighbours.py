@@ -19,7 +19,7 @@ class Neighbours:
     weights: Floats
 
     @classmethod
-    def nearest(cls, likeness: Floats) -> "Neighbours":
+    def nearest(cls, likeness: Floats) -> Neighbours:
         """From each target's squared correlation with every gene."""
         genes = largest(likeness, NEIGHBOURS)
         return cls(genes.astype(np.int32), _PULL * pick(likeness, genes))

@@ -43,7 +43,7 @@ def _samples_by_gene(column: "pd.Series[str]", finder: GeneFinder) -> tuple[dict
     return samples, len(naming) / max(len(set(texts.values())), 1)
 
 
-def find_perturbations(data: Dataset, title: str | None) -> "Perturbations | None":
+def find_perturbations(data: Dataset, title: str | None) -> Perturbations | None:
     """Without a title, take a column that names genes, if its own title or those genes' values bear that out."""
     finder = GeneFinder(data.genes, data.symbols)
     if title is not None:
@@ -93,7 +93,7 @@ class Perturbations:
         own[self.genes.repeat(np.diff(self._starts)), self._samples] = True
         return own
 
-    def among(self, samples: Ints, data: Dataset) -> "Perturbations | None":
+    def among(self, samples: Ints, data: Dataset) -> Perturbations | None:
         """For `data` that have only these samples. None if no gene was perturbed there."""
         own = self.own_samples()[:, samples]
         named = {

@@ -48,14 +48,14 @@ class Examples:
     """For each regulator, the share of genes that it has."""
 
     @classmethod
-    def of(cls, likeness: Likeness, scores: Any, own_rows: Ints) -> "Examples":
+    def of(cls, likeness: Likeness, scores: Any, own_rows: Ints) -> Examples:
         n_genes, n_regulators = likeness.weights.shape
         # Known genes' other pairs are the hard cases, so they get half the places.
         is_known = np.isin(np.arange(n_genes), likeness.known)
         sizes = np.where(is_known, is_known.sum(), n_genes - is_known.sum()) * n_regulators
         # A gene with no edge may just not have been studied, so those count only as a background.
         background = max(is_known.sum() / 4, _UNLISTED_FOR_EACH * likeness.weights.nnz / n_regulators)
-        worth = np.where(is_known, 1, min(1, background / max((~is_known).sum(), 1)))
+        worth = np.where(is_known, 1, min(1, background / max(int((~is_known).sum()), 1)))
         shares, parts = np.minimum(_MOST_UNLISTED / 2 / sizes, 1), []
         for rows in spans(0, n_genes, _PAIRS_AT_ONCE // n_regulators + 1):
             targets, listed = np.arange(rows.start, rows.stop), likeness.weights[rows].toarray() > 0

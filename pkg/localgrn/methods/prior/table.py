@@ -27,7 +27,7 @@ class Prior:
     note: str
 
     @classmethod
-    def of(cls, edges: pd.DataFrame, data: Dataset) -> "Prior":
+    def of(cls, edges: pd.DataFrame, data: Dataset) -> Prior:
         """A repeated edge has its greatest weight, and the sign that most of its rows have."""
         genes = pd.Index(data.genes)
         sizes = edges["score"].abs() if "score" in edges else pd.Series(1.0, edges.index)

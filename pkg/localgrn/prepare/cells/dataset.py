@@ -65,7 +65,7 @@ class Population:
     donors: str | None
     adjusted: list[str]
 
-    def of_group(self, group: int) -> "Population":
+    def of_group(self, group: int) -> Population:
         cells = replace(
             self.cells.take(self.groups == group), measured=self.census.common[group][self.cells.rows]
         )

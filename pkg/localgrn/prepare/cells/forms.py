@@ -77,7 +77,7 @@ def as_cells(values: Any, chosen: Ints, transform: str) -> Stored | None:
     if kind is not ValueKind.SPARSE_COUNTS:
         if not _has_dropouts(probe, seen.nonzero / len(probed)):
             return None
-        are_logs = kind is ValueKind.OTHER or seen.high.max() < 30
+        are_logs = kind is ValueKind.OTHER or float(seen.high.max()) < 30
         are_counts = kind is ValueKind.BULK_COUNTS and not (are_logs or (screened and screened.is_counts))
         form = "logs" if are_logs else "counts" if are_counts else "normalised levels"
         return _checked(

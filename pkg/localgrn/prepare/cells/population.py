@@ -40,7 +40,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.columns)
 
-    def take(self, places: Any) -> "Cells":
+    def take(self, places: Any) -> Cells:
         parts = {name: getattr(self, name)[places] for name in ("columns", "sizes", "depths", "batches")}
         return replace(self, **parts, covariates=self.covariates[:, places])
 
