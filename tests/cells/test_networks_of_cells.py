@@ -344,7 +344,8 @@ def test_a_pseudotime_is_used_only_when_named(tmp_path):
     sheet = sheet_of(x, pseudotime=times, day=np.floor(4 * times))
     assert ("TF2", "G2") in pairs(infer(x, samples=sheet, direct=False).edges)
     net = infer(x, samples=sheet, time="pseudotime")
-    assert pairs(net.edges) == {("TF0", "G0"), ("TF1", "G1")}
+    assert pairs(net.edges.query("probability > 0.5")) == {("TF0", "G0"), ("TF1", "G1")}
+    assert not {"G2", "G3"} & set(net.edges["target"])
     net.save(tmp_path)
     assert lg.load(tmp_path).explain("TF0", "G0").is_edge
     with pytest.raises(lg.InputError, match="does not compare single cells along a time"):

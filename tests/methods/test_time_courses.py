@@ -335,10 +335,8 @@ def test_a_response_that_builds_up_and_fades_is_no_context(shared):
     assert len(edges) > 40 and edges["pattern"].isin(["local", "reversing"]).mean() < 0.1
 
 
-@pytest.mark.parametrize("layout", [(1, 40), (2, 21)])
-def test_shuffled_lags_are_as_wide_as_those_of_independent_genes(layout):
-    """Few series tie a gene's innovations to its own earlier level, so a shuffle has to make that anew."""
-    rng, genes = np.random.default_rng(0), np.arange(100)
+def real_less_shuffled_evidence(layout, seed):
+    rng, genes = np.random.default_rng(seed), np.arange(100)
     x, sheet = as_tables(drift(rng, 0.8, *layout, 100), np.cumsum(rng.choice([1, 2], layout[1])))
     innovations = Innovations(
         prepare(x, RunOptions(samples=sheet, time="minutes", series="flask"), ReadingOptions())
@@ -351,7 +349,14 @@ def test_shuffled_lags_are_as_wide_as_those_of_independent_genes(layout):
         evidence.lines(Block(genes, genes, genes, orders))[:, genes[:, None] != genes].mean(axis=1)
         for orders in (None, rng.permuted(unchanged, axis=1))
     )
-    np.testing.assert_allclose(real, shuffled, atol=0.15)
+    return real - shuffled
+
+
+@pytest.mark.parametrize("layout", [(1, 40), (2, 21)])
+def test_shuffled_lags_are_as_wide_as_those_of_independent_genes(layout):
+    """Few series tie a gene's innovations to its own earlier level, so a shuffle has to make that anew."""
+    gaps = np.mean([real_less_shuffled_evidence(layout, seed) for seed in range(10)], axis=0)
+    np.testing.assert_allclose(gaps, 0, atol=0.08)
 
 
 @pytest.mark.parametrize("trend", ["none", "cycle"])
