@@ -247,6 +247,12 @@ def test_time_series_keep_their_structure(read):
     assert from_frame(x).sheet.to_dict("list") == {"time": [0, 50, 0, 50], "series": [1, 1, 2, 2]}
 
 
+@pytest.mark.parametrize("times", [[0, 0, 10, 10, 20, 20], [10, 0, 20, 20, 0, 10]])
+def test_times_in_another_order_make_no_series(read, times):
+    x = read("Time,G1,G2\n" + "".join(f"{time},0.{i + 1},1.{i}5\n" for i, time in enumerate(times)))
+    assert from_frame(x).sheet.to_dict("list") == {"time": times}
+
+
 def test_words_beside_samples_become_the_sheet(read):
     x = read("sample,tissue,batch,A,B\ns1,liver,1,1.5,2\ns2,lung,2,3,4\ns3,lung,2,5,6\n")
     assert list(x.columns) == ["A", "B"]

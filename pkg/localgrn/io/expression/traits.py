@@ -39,7 +39,10 @@ def move_traits(matrix: Matrix, sheet: pd.DataFrame, in_columns: bool, suspect: 
     for i in found:
         sheet["time" if genes[i].lower() == "time" else genes[i]] = matrix.values[i]
     if in_columns and "time" in sheet and sheet["time"].dtype.kind == "f" and "series" not in sheet:
-        sheet["series"] = (sheet["time"].diff() <= 0).cumsum() + 1.0
+        # Series that follow each other start alike. Replicates side by side, or shuffled rows, do not.
+        starts = ~(sheet["time"].diff() > 0)
+        if sheet["time"][starts].nunique(dropna=False) == 1:
+            sheet["series"] = starts.cumsum().astype(float)
     matrix.keep_genes(np.setdiff1d(np.arange(len(genes)), found))
 
 
