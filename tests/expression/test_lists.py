@@ -47,6 +47,7 @@ def test_gene_lists(file, text):
 def test_gene_lists_from_objects():
     assert read_gene_list([7157.0, 12, "x", None, "x"]) == ["7157", "12", "x"]
     assert read_gene_list(pd.DataFrame({"note": ["p", "q"], "gene": ["a", "b"]})) == ["a", "b"]
+    assert read_gene_list(pd.DataFrame({"gene": ["a", "b"]}, [[0, 0], [1, 2]])) == ["a", "b"]
     with pytest.raises(InputError, match="a list of them"):
         read_gene_list("lexA")
     with pytest.raises(InputError, match="names no genes"):

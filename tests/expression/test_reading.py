@@ -397,3 +397,16 @@ def test_reading_options_reach_every_method_and_every_kind_of_input(tmp_path):
     assert lg.infer(cells, layer="log", progress=False).edges.equals(lg.infer(x, progress=False).edges)
     with pytest.raises(InputError, match="no use for layer="):
         lg.regnet(x, layer="log")
+
+
+@pytest.mark.parametrize("gap", [np.nan, None])
+def test_genes_whose_id_is_missing_in_a_frame_are_left_out_not_merged(gap):
+    x = pd.DataFrame(
+        np.arange(15.0).reshape(3, 5), columns=pd.Index(["a", gap, "nan", gap, "b"], dtype=object)
+    )
+    for found in (
+        read_expression(x, duplicates="mean"),
+        read_expression(x.T, genes_in="rows", duplicates="mean"),
+    ):
+        assert found.iloc[0].to_dict() == {"a": 0, "nan": 2, "b": 4}
+        assert "having no id: 2" in notes(found)

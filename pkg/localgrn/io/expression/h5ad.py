@@ -110,7 +110,7 @@ def _annotated(
         raise InputError(
             f"{name} has no ids {id_column!r} in var. Set `id_column=` to one of: {some(aliases, 20)}."
         )
-    genes = [names.as_id(gene) for gene in var.index] if id_column is None else aliases[str(id_column)]
+    genes = as_cells(var.index) if id_column is None else aliases[str(id_column)]
     matrix = Matrix(name, values.T, genes, [names.as_id(cell) for cell in obs.index], aliases=aliases)
     obs = obs.loc[:, [not re.fullmatch(r"Regulon\(.+\)", str(title)) for title in obs.columns]]
     matrix.sheet = typed_columns(obs) if obs.shape[1] else None

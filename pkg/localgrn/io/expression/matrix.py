@@ -78,7 +78,7 @@ def from_frame(frame: pd.DataFrame) -> Matrix:
     """Take samples x genes, with what `to_frame` attached, as far as it still applies."""
     carried = json.loads(frame.attrs.get(ATTRS_KEY, "{}"))
     name = carried.get("name", "The matrix")
-    genes, samples = [names.as_id(x) for x in frame.columns], [names.as_id(x) for x in frame.index]
+    genes, samples = names.as_cells(frame.columns), [names.as_id(x) for x in frame.index]
     matrix = Matrix(name, _frame_values(frame, name), genes, samples, notes=carried.get("notes", []))
     matrix.symbols = carried.get("symbols", {})
     if sheet := carried.get("sheet"):

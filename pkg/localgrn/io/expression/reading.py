@@ -167,7 +167,7 @@ def _from_table(source: pd.DataFrame | GenesInRows, reading: ReadingOptions, she
             raise InputError(
                 "The data frame has no gene ids. Give it row names, or a column of text or one named gene."
             )
-        index = pd.Series([names.as_id(name) for name in frame.index], name=_INDEX, dtype=object)
+        index = pd.Series(names.as_cells(frame.index), name=_INDEX, dtype=object)
         frame = pd.concat([index, frame.set_axis(titles, axis=1).reset_index(drop=True)], axis=1)
         reading = replace(reading, id_column=_INDEX)
     return label_table(frame_table("The table", frame, reading), reading, (), sheet)

@@ -236,4 +236,5 @@ def without_file_endings(name: str) -> str:
 
 def as_cells(column: "pd.Series[str] | pd.Index[str]") -> list[str]:
     """Write any column as text, with "" for gaps."""
+    column = column.to_flat_index() if isinstance(column, pd.MultiIndex) else column
     return ["" if gap else as_id(cell) for cell, gap in zip(column.tolist(), pd.isna(column), strict=True)]
