@@ -28,7 +28,9 @@ SOURCE = re.compile(
 TARGET = re.compile(f"(targets?|regulated|tg|to|(gene|node|protein)[2b]){_TAIL}")
 _SCORE = re.compile(r"(combined|edge)?(score|weight)|importance|confidence|strength|mi|prob(ability)?")
 _SIGN = re.compile(r"sign|mor|mode(ofregulation)?|effect|type|direction|regulation|function|interaction")
-_NO_SCORE = re.compile(r"(adj)?[pq](val(ue)?|adj)?|fdr|pmids?|pubmed.*|is.*")
+_NO_SCORE = re.compile(r"(adj)?[pq](val(ue)?|adj)?|fdr|pmids?|pubmed.*|ref(erence)?s?|is.*")
+_PUBMED_IDS = re.compile(r"\d{6,8}([;,|] ?\d+)*")
+"""TRRUST lists them with no header."""
 _SIGNS = (
     dict.fromkeys(("+", "+1", "1", "->", "up", "positive", "activation", "activates", "activator"), 1)
     | dict.fromkeys(("-", "-1", "-|", "down", "negative", "repression", "represses", "repressor"), -1)
@@ -303,6 +305,7 @@ def _with_scores_and_signs(
         j
         for j in [j for j in free if j not in signs][: not scores]
         if not (_SIGN.fullmatch(titles[j]) or _NO_SCORE.fullmatch(titles[j]) or names.heads_ids(titles[j]))
+        and not _holds_references(table, j)
     ]
     for j in scores + unnamed:
         if table.is_numeric(j) or (edges.empty and j in scores):
@@ -320,6 +323,11 @@ def _with_scores_and_signs(
         )
         return edges.assign(sign=up.astype(np.int64) - down)
     return _with_signs(edges, as_cells(table.cells.iloc[:, signs[0]])) if signs else edges
+
+
+def _holds_references(table: _Table, position: int) -> bool:
+    cells = list(filter(None, table.head(position)))
+    return sum(_PUBMED_IDS.fullmatch(cell) is not None for cell in cells) > 0.9 * len(cells)
 
 
 def _holds_signs(table: _Table, position: int, named: bool) -> bool:
