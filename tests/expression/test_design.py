@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import localgrn as lg
+from localgrn.prepare.time_columns import read_times
 from made_up import frame, independent, prepare
 
 X = independent(120, 30, 0)
@@ -62,3 +63,15 @@ def test_zeros_of_a_floor_of_knockouts_or_of_one_state_stay():
     in_one_state = np.where((np.arange(60) < 8)[:, None] & (np.arange(60) < 30), 0, levels)
     for values in (np.maximum(levels - 6.5, 0), levels * (1 - np.eye(60)), in_one_state):
         assert not np.isnan(prepare(frame(values)).values).any()
+
+
+def test_times_on_two_clocks_are_refused():
+    def times(*cells):
+        return read_times(pd.DataFrame({"stage": cells}), "stage").tolist()
+
+    assert times("E10.5", "E18") == [10.5, 18]
+    assert times("30m", "2h", "1d") == [30, 120, 1440]
+    assert times("30 min", "1d") == [30, 1440]
+    for cells, words in ((("E18", "P0"), "from birth"), (("1d", "1w", "3m"), "minutes or months")):
+        with pytest.raises(lg.InputError, match=words):
+            times(*cells)

@@ -62,6 +62,7 @@ def read_times(sheet: pd.DataFrame, title: str) -> Floats:
         numbers = (dates - dates.min()) / pd.Timedelta(days=1)
     else:
         parts = texts.str.extract(_READING)
+        _refuse_mixed_clocks(title, texts, parts)
         seconds = (
             parts[["after", "before"]]
             .map(lambda unit: _SECONDS.get(str(unit)[0].lower(), np.nan))
@@ -76,6 +77,19 @@ def read_times(sheet: pd.DataFrame, title: str) -> Floats:
     times = np.full(len(cells), np.nan)
     times[cells.notna().to_numpy()] = numbers
     return times
+
+
+def _refuse_mixed_clocks(title: str, texts: "pd.Series[str]", parts: pd.DataFrame) -> None:
+    """Either would put the samples in the wrong order."""
+    units = set(parts["after"].fillna(parts["before"]).dropna().str.lower())
+    initials = {unit[0] for unit in units}
+    if {"e", "p"} <= set(texts.str[:1].str.lower()):
+        fault = "counts some days from conception (E) and others from birth (P)"
+    elif "m" in units and initials & {"d", "w"} and not initials & {"s", "h"}:
+        fault = "has m, which may be minutes or months, beside days or weeks"
+    else:
+        return
+    raise InputError(f"The sheet's column {title} {fault}. For `time=`, write plain numbers on one scale.")
 
 
 def _without_series_name(texts: "pd.Series[str]", sheet: pd.DataFrame) -> "pd.Series[str]":
