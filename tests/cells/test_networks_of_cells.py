@@ -151,6 +151,14 @@ def test_the_means_of_donors_and_batches_make_no_edge(title, options):
     assert len(infer(x, samples=sheet, donors="none").edges) > 20
 
 
+def test_named_donors_are_never_passed_over_in_silence(x):
+    sheet = sheet_of(x, donor=np.arange(450), empty=np.nan, one="a")
+    assert prepare(x, samples=sheet).donors is prepare(x, samples=sheet, donors="one").donors is None
+    for title in ("donor", "empty"):
+        with pytest.raises(lg.InputError, match=f"{title} cannot be the donors"):
+            prepare(x, samples=sheet, donors=title)
+
+
 @pytest.fixture(scope="module")
 def donors():
     """In G0 to G7 each donor has a slope of its own. G8 follows TF5 in the treated donors only."""

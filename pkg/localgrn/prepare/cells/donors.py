@@ -8,6 +8,7 @@ import pandas as pd
 
 from localgrn.core.arrays import Bools, Floats, Ints
 from localgrn.core.dataset import Dataset
+from localgrn.core.errors import InputError
 from localgrn.core.groups import Groups, find_title
 from localgrn.core.table import spans
 from localgrn.io.tables.names import squashed
@@ -15,6 +16,7 @@ from localgrn.kernels.standard import standardise
 
 _DONOR = re.compile(r"(donor|patient|subject|individual|ind|participant|mouse|animal)(id|name|number|no)?")
 _VALUES_AT_ONCE = 200_000
+_FEWEST_EACH = 5
 _FEWEST_CELLS = 10
 """Of one donor in one group."""
 _SURVEYED_PAIRS, _PAIRS_AT_ONCE = 4_000_000, 100_000
@@ -26,12 +28,20 @@ _FEW_DONORS = 2
 
 def donor_column(sheet: pd.DataFrame | None, wanted: str | None) -> str | None:
     """The column that the user names, or else one with such a title, if it tells any cells apart."""
-    if sheet is None if wanted is None else wanted.lower() == "none":
+    if wanted is None:
+        columns = pd.DataFrame() if sheet is None else sheet
+        titled = (str(title) for title in columns if _DONOR.fullmatch(squashed(str(title))))
+        return next((t for t in titled if 1 < columns[t].nunique() <= len(columns) / _FEWEST_EACH), None)
+    if wanted.lower() == "none":
         return None
-    titles = [] if wanted is None else [find_title(sheet, wanted, "donors")]
+    title = find_title(sheet, wanted, "donors")
     assert sheet is not None
-    titles = titles or [str(title) for title in sheet if _DONOR.fullmatch(squashed(str(title)))]
-    return next((title for title in titles if 1 < sheet[title].nunique() <= len(sheet) / 5), None)
+    if not 0 < (count := sheet[title].nunique()) <= len(sheet) / _FEWEST_EACH:
+        raise InputError(
+            f"The sheet's {title} cannot be the donors: it has {count:,} values for {len(sheet):,} cells, and a donor "
+            f"needs {_FEWEST_EACH} cells on average. Name another column with `donors=`, or give `donors='none'`."
+        )
+    return title if count > 1 else None
 
 
 def donors_of(data: Dataset, compared: str | None) -> Ints | None:
