@@ -80,6 +80,7 @@ def test_a_sheet_without_ids_still_fits_once_a_sample_is_left_out():
     x.iloc[3] = 0
     network = lg.dbomm(x, samples=sheet, progress=False)
     pd.testing.assert_frame_equal(network._sheet(sheet), network.data.sheet, check_dtype=False)
+    assert (list(prepare(x).left_out), prepare(x, keep_samples=3).left_out) == (["3"], {})
 
 
 def test_rare_states_stay(rng):

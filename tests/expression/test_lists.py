@@ -6,6 +6,7 @@ from localgrn.core.errors import InputError
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import gene_columns
+from localgrn.io.regulons import read_regulons
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.io.tables.small_tables import read_text_table
 
@@ -195,3 +196,7 @@ def test_text_tables(file):
     path = file("# operons\ngene;operon\n007;NA\nb2;\n")
     assert read_text_table(path).to_dict("list") == {"gene": ["007", "b2"], "operon": ["NA", ""]}
     np.testing.assert_array_equal(read_text_table(path, header=False)[0], ["gene", "007", "b2"])
+
+
+def test_a_regulon_may_be_one_entrez_id():
+    assert read_regulons({"A": 7157}, ["7157"], {})["target"].tolist() == ["7157"]

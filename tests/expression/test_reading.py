@@ -128,6 +128,10 @@ def test_bad_files_get_a_message_that_names_the_cause(read, content):
 def test_missing_file_and_folder(tmp_path):
     with pytest.raises(InputError, match="no file"):
         read_expression(tmp_path / "absent")
+    with pytest.raises(InputError, match="no file"):
+        read_expression(f"{__file__}/below a file")
+    with pytest.raises(InputError, match="no columns"):
+        read_expression(pd.DataFrame(), genes_in="rows")
     with pytest.raises(InputError, match="folder"):
         read_expression(tmp_path)
 

@@ -85,6 +85,11 @@ class Option:
     def flag(self) -> str:
         return "--" + (self.shell_name or self.name).replace("_", "-")
 
+    @property
+    def _is_only_text(self) -> bool:
+        types = get_args(self.type) or (self.type,)
+        return str in types and int not in types
+
     def checked(self, value: Any) -> Any:
         """The value in its plain Python type."""
         if value is None and (self.default is None or type(None) in get_args(self.type)):
@@ -119,6 +124,9 @@ class Option:
                 f"{word} {bound:,}" for word, bound in bounds.items() if math.isfinite(bound)
             )
             wanted = f"a {'whole ' * whole}number {limits}".strip()
+        elif self.kind is Kind.TEXT and isinstance(value, Real) and self._is_only_text:
+            # A sample or a column may be called 3.
+            return str(value).removesuffix(".0")
         else:
             return value
         raise InputError(f"`{self.name}=` must be {wanted}, not {value!r}.")

@@ -64,7 +64,7 @@ def _read(source: Any, finder: GeneFinder) -> pd.DataFrame:
         pairs = [
             (gene, as_id(name))
             for name, genes in source.items()
-            for gene in ([genes] if isinstance(genes, str) else genes)
+            for gene in (genes if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes])
         ]
     elif is_path(source) and _is_gmt(source):
         pairs = read_gmt(source)[1]

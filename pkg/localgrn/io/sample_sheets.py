@@ -32,7 +32,12 @@ class Sheet:
             rows = read_small_table(source, replace(ALWAYS_HEADED, is_title=_heads), limits.MOST_IDS)
             self.name, self.separator, self.table = rows.name, rows.separator, as_frame(rows)
         elif isinstance(source, pd.DataFrame | pd.Series | dict):
-            self.name, frame = "The sample sheet", pd.DataFrame(source)
+            try:
+                self.name, frame = "The sample sheet", pd.DataFrame(source)
+            except ValueError as error:
+                raise InputError(
+                    "A sample sheet in a dict needs columns of one length, as in {'batch': {'s1': 'a', 's2': 'b'}}."
+                ) from error
             titles = [names.as_id(title) for title in frame.columns]
             self.table = frame.set_axis(names.made_unique(["", *titles])[1:], axis=1).reset_index(drop=True)
             self.table.insert(0, "", pd.Series([names.as_id(label) for label in frame.index], dtype=object))

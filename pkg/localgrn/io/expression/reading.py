@@ -154,6 +154,8 @@ def _chosen(titles: Any, reading: ReadingOptions) -> list[int]:
 def _from_table(source: pd.DataFrame | GenesInRows, reading: ReadingOptions, sheet: Sheet | None) -> Matrix:
     """Its ids are in the index or in a column. Sorting and filtering leave mere numbers in the index."""
     frame = source.table if isinstance(source, GenesInRows) else source
+    if frame.columns.empty:
+        raise InputError("The table has no columns. Check the step that made it.")
     titles = [names.as_id(title) for title in frame.columns]
     has_ids = reading.id_column is not None or (
         all(str(name).isdecimal() for name in frame.index)

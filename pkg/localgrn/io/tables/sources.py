@@ -128,7 +128,7 @@ def open_source(
             f"{name} is not UTF-8 text: it has the byte 0x{error.object[error.start]:02x} {place}. "
             "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
         ) from error
-    except FileNotFoundError as error:
+    except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(f"There is no file {name}. Check the name and the folder.") from error
     except IsADirectoryError as error:
         raise InputError(f"{name} is a folder. Give the file that holds the table.") from error
