@@ -175,3 +175,17 @@ def test_a_gaf_gives_the_names_on_all_of_a_products_rows(tmp_path):
     ]
     (path := tmp_path / "a.gaf").write_text("".join("\t".join(row) + "\n" for row in rows))
     assert read_gaf(path).names["DB:P1"][1:] == (["lexA", "LEXA"], ["b4043", "exrA", "spr"])
+
+
+def test_a_tilde_is_the_home_folder_for_outputs_as_for_inputs(shell, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    lg.load("out").save("~/net")
+    lg.load("~/net").export("~/a.sif")
+    lg.simulate(10, 20).save("~/made")
+    shell("baseline pearson ~/made/expression.tsv --output=~/run")
+    shell("evaluate ~/run --truth ~/made/truth.tsv --output=~/b.tsv")
+    shell("report ~/run --force")
+    assert {path.name for path in home.iterdir()} == {"net", "a.sif", "made", "run", "b.tsv"}
+    assert not Path("~").exists() and not (home / "run/.checkpoint").exists()
+    assert "an input is never replaced" in shell("cut ~/run --output=~/run --force", 2)

@@ -14,7 +14,7 @@ from localgrn.api.verb import Verb
 from localgrn.cli.options import PATH, in_shell_help, is_argument, parameter_of
 from localgrn.cli.printing import show
 from localgrn.core.errors import DataWarning, InputError
-from localgrn.core.options import Kind, Option, options_of, sections_of
+from localgrn.core.options import Kind, Option, as_path, options_of, sections_of
 from localgrn.core.settings import FIGURE_FORMATS
 from localgrn.io.files import check_file, check_files, check_own_report, check_result_folder, protecting
 from localgrn.io.ownership import GROUP_FILES, files_of
@@ -115,7 +115,7 @@ def _call_and_write(verb: Verb, typed: dict[str, Any]) -> None:
     given = _arguments(verb, typed)
     output, figure, force = typed.get("output") if verb.saves else None, typed.get("figure"), "force" in typed
     if output and "checkpoint" in verb.options:
-        _infer(verb, given, output, force)
+        _infer(verb, given, as_path(output), force)
         return
     result = verb.call(given)
     figure_format = {"figure_format": typed["figure_format"]} if "figure_format" in typed else {}
@@ -158,7 +158,7 @@ def _arguments(verb: Verb, typed: dict[str, Any]) -> dict[str, Any]:
                 raise click.UsageError("Give a different --name for each RESULT, or none.")
             given[name] = dict(zip(labels, given[name], strict=True))
         elif option.kind is Kind.OUTPUT and name not in given:
-            result = typed["network"]
+            result = as_path(typed["network"])
             given[name] = (result if result.is_dir() else result.parent) / verb.default_output
             check_own_report(given[name])
     return given

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from enum import Enum, auto
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Annotated, Any, Self, get_args, get_origin
 
 from localgrn.core.errors import InputError
@@ -19,6 +20,11 @@ from localgrn.core.errors import InputError
 PathLike = str | os.PathLike[str]
 REQUIRED: Any = inspect.Parameter.empty
 TABLES = "tabular,tsv,csv,txt,xlsx"
+
+
+def as_path(name: PathLike) -> Path:
+    """With ~ as the home folder. `Path.expanduser` would fail on a file called ~notes."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 class Kind(Enum):
@@ -124,6 +130,8 @@ class Option:
                 f"{word} {bound:,}" for word, bound in bounds.items() if math.isfinite(bound)
             )
             wanted = f"a {'whole ' * whole}number {limits}".strip()
+        elif self.kind in (Kind.FOLDER, Kind.OUTPUT) and isinstance(value, str | os.PathLike):
+            return str(as_path(value)) if os.fspath(value).startswith("~") else value
         elif self.kind is Kind.TEXT and isinstance(value, Real) and self._is_only_text:
             # A sample or a column may be called 3.
             return str(value).removesuffix(".0")

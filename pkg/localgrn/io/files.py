@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from localgrn.core.errors import InputError, some
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.io import ownership
 from localgrn.io.scratch import clear_abandoned, scratch_beside
 
@@ -107,7 +107,7 @@ def _refuse_part_of_result(path: Path, is_report: bool) -> None:
 
 def check_file(path: PathLike, force: bool, *, is_report: bool = False) -> None:
     """Refuse a file that the user named, if writing it would fail or lose something."""
-    path = Path(path)
+    path = as_path(path)
     with _explaining_failure(path):
         _refuse_folder(path)
         if path.is_file():
@@ -140,7 +140,7 @@ def _refuse_strangers(folder: Path, names: list[str]) -> None:
 
 def check_files(folder: PathLike, names: Iterable[str], force: bool) -> None:
     """Refuse an output folder, if writing these names in it would fail or lose something."""
-    folder = Path(folder)
+    folder = as_path(folder)
     if present := _present(folder, names):
         ours = ownership.written_by_us(folder, present)
         _refuse_strangers(folder, [name for name in present if name not in ours])
@@ -158,7 +158,7 @@ def check_own_report(path: Path) -> None:
 
 def check_result_folder(path: PathLike, force: bool) -> None:
     """Refuse a place where saving a result would fail or lose something."""
-    folder = Path(path)
+    folder = as_path(path)
     present = _present(folder, ownership.RESULT_FILES)
     if present and not ownership.holds_result(folder):
         raise InputError(
@@ -178,7 +178,7 @@ def whole_file(path: PathLike) -> Iterator[Path]:
 
     A link, a pipe or a device is written through.
     """
-    path = Path(path)
+    path = as_path(path)
     with _explaining_failure(path):
         _refuse_folder(path)
         if _is_stream(path) or path.is_block_device():
@@ -220,7 +220,7 @@ def whole_stream(path: PathLike) -> Iterator[BinaryIO]:
 
 def write_files(folder: PathLike, writers: Writers, force: bool, outdated: Iterable[str] = ()) -> None:
     """Write an output folder's files together, and remove the `outdated` ones that are still ours."""
-    folder = Path(folder)
+    folder = as_path(folder)
     check_files(folder, writers, force)
     removable = ownership.written_by_us(folder, set(outdated) - writers.keys())
     with ExitStack() as renames:

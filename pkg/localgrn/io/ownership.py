@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from localgrn.core.options import as_path
+
 RESULT_FILES = ("network.npz", "edges.tsv", "report.html", "run.json")
 GROUP_FILES = ("comparison.tsv", "networks.tsv")
 """Beside the results of several groups."""
@@ -134,6 +136,7 @@ def unlisted_files(folder: Path) -> set[str]:
 
 def listed_sequences(folder: Path) -> set[str]:
     """The FASTA files that this folder's promoters.tsv names."""
+    folder = as_path(folder)
     ((name, start),) = _OUTPUTS["promoters"].tables.items()
     lines = (folder / name).read_bytes().splitlines() if _starts_as(folder / name, start) else []
     listed = {os.fsdecode(line.rpartition(b"\t")[2]) for line in lines}

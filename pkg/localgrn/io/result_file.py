@@ -17,7 +17,7 @@ from localgrn.core.courses import Courses
 from localgrn.core.dataset import CellScaling, Dataset, Scaling
 from localgrn.core.errors import InputError
 from localgrn.core.method import MethodRecord, Test
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.core.pairs import Pairs
 from localgrn.core.result import Counts, Cut, GivenEdges, NullDistribution, Result, Splits
 from localgrn.io.archives import DAMAGE, checked_archive
@@ -100,6 +100,7 @@ def write_network(path: Path, result: Result, cut: Cut) -> None:
 
 def is_result(path: Path) -> bool:
     """Go by content, since Galaxy's files have no telling names."""
+    path = as_path(path)
     if not path.is_file() or not zipfile.is_zipfile(path):
         return path.is_dir() or (path.suffix == ".npz" and path.is_file())
     with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
@@ -131,8 +132,9 @@ def _sheet_from_lists(stored: dict[str, Any], samples: list[str]) -> pd.DataFram
 
 
 def read_network(source: PathLike, record_of: RecordFinder) -> tuple[Result, Cut]:
-    path = Path(source) / NETWORK_FILE if Path(source).is_dir() else Path(source)
-    if not path.exists() and Path(source, GROUP_FILES[1]).is_file():
+    place = as_path(source)
+    path = place / NETWORK_FILE if place.is_dir() else place
+    if not path.exists() and (place / GROUP_FILES[1]).is_file():
         raise InputError(f"{source} holds a network for each group. Give one of its folders.")
     try:
         with checked_archive(path) as stored:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.io.files import Writers, check_result_folder, whole_file
 from localgrn.io.ownership import RESULT_FILES
 
@@ -13,7 +13,7 @@ LOCK_SECONDS = 10
 
 
 def write_folder(path: PathLike, writers: Writers, force: bool) -> None:
-    folder = Path(path)
+    folder = as_path(path)
     check_result_folder(folder, force)
     with ExitStack() as held, ExitStack() as renames:
         # The stack unwinds in reverse, so run.json, which marks the files as ours, takes its place first.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from localgrn.core.errors import NotInstalledError
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.core.version import __version__
 from localgrn.io.expression.h5ad import REGULON_COLUMN, is_anndata
 from localgrn.io.expression.matrix import Matrix, is_sparse
@@ -31,7 +31,7 @@ def as_anndata(source: Any, matrix: Matrix, sheet: pd.DataFrame | None) -> Any:
     if is_anndata(source):
         return source
     anndata = _library()
-    if is_path(source) and _is_h5ad(path := Path(source).expanduser()):
+    if is_path(source) and _is_h5ad(path := as_path(source)):
         return anndata.read_h5ad(path)
     values = matrix.values.T.tocsr() if is_sparse(matrix.values) else np.array(matrix.values.T)
     var = pd.DataFrame(index=pd.Index(matrix.genes, dtype=object))

@@ -1,7 +1,6 @@
 """A Matrix Market file with its lists of features and barcodes, as Cell Ranger, STARsolo and others write them."""
 
 import csv
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import pandas as pd
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError, some
+from localgrn.core.options import as_path
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression.features import IDS, KINDS, SYMBOLS, cell_matrix, compact
 from localgrn.io.expression.matrix import Matrix
@@ -38,7 +38,7 @@ def matrix_in(folder: Path) -> Path | None:
 
 
 def read_matrix_market(source: Source, reading: ReadingOptions) -> Matrix:
-    path = Path(os.path.expanduser(source.name))  # noqa: PTH111
+    path = as_path(source.name)
     lists = _beside(path, _FEATURES, "features.tsv"), _beside(path, _BARCODES, "barcodes.tsv")
     (features, barcodes), values = map(_rows, lists), _values(source)
     shapes = {"rows": values.shape, "columns": values.shape[::-1]}

@@ -1,8 +1,6 @@
 """The one reader of expression matrices, for every front end."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 
 from localgrn.core import limits
 from localgrn.core.errors import Caution, InputError, some
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression import h5ad
 from localgrn.io.expression.column_names import chosen_columns
@@ -79,8 +77,8 @@ def _refuse(reading: ReadingOptions, what: str, *options: str) -> None:
 
 
 def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sheet: Sheet | None) -> Matrix:
-    if os.path.isdir(folder := os.path.expanduser(path)):  # noqa: PTH111, PTH112
-        if found := matrix_in(Path(folder)):
+    if (folder := as_path(path)).is_dir():
+        if found := matrix_in(folder):
             return _from_path(found, reading, regulators, sheet)
         _refuse(
             reading,
@@ -89,7 +87,7 @@ def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sh
             "layer",
             *["genes_in"] * (reading.genes_in == "columns"),
         )
-        return read_sample_files(Path(folder), reading, sheet)
+        return read_sample_files(folder, reading, sheet)
     with open_source(path, sheet=reading.sheet, most_bytes=limits.MOST_BYTES) as file:
         if file.kind == "HDF5":
             _refuse(reading, f"{file.name}, which is HDF5,", "columns", "drop_columns")

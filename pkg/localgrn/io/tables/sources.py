@@ -11,12 +11,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.io.tables.workbook import workbook_lines
 
 _PACKERS: dict[bytes, Callable[[Any], Any]] = {
@@ -96,7 +95,7 @@ def open_source(
     name = str(path)
     try:
         with ExitStack() as stack:
-            raw = stack.enter_context(Path(os.path.expanduser(path)).open("rb"))  # noqa: PTH111
+            raw = stack.enter_context(as_path(path).open("rb"))
             size = os.fstat(raw.fileno()).st_size
             limits.check_bytes(name, size, most_bytes)
             unpack = _by_content(raw, _PACKERS)
