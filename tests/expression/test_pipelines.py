@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import threading
+from compression import zstd
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,14 @@ def test_a_folder_gives_another_measure_its_symbols_and_the_sheets_samples(tmp_p
         list(COUNTS.index[:5]),
         COUNTS.columns[3],
     )
+
+
+def test_a_folders_tables_may_be_packed_in_any_way(tmp_path):
+    fill(tmp_path, "{}/quant.sf")
+    for path in list(tmp_path.glob("*/quant.sf")):
+        path.with_name("quant.sf.zst").write_bytes(zstd.compress(path.read_bytes()))
+        path.unlink()
+    pd.testing.assert_frame_equal(lg.read_expression(tmp_path), COUNTS)
 
 
 def test_a_run_that_left_no_table_is_named(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import lzma
+from compression import zstd
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,7 @@ PACKERS = [
     bytes,
     lambda data: gzip.compress(data, mtime=0),
     bz2.compress,
+    zstd.compress,
     lambda data: lzma.compress(data, preset=0),
 ]
 

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import pandas as pd
@@ -150,7 +151,7 @@ def test_a_block_with_a_damaged_header_is_computed_again(here, monkeypatch, old,
     assert lg.baseline("expression.tsv", "pearson", **options).candidates.equals(expected)
 
 
-@pytest.mark.parametrize(("ending", "library"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+@pytest.mark.parametrize(("ending", "library"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma), ("zst", zstd)])
 def test_a_name_chooses_the_separator_and_the_compression(shell, ending, library):
     for line, first in (
         ("export out --format pyscenic", b"TF,target,importance\n"),

@@ -7,6 +7,7 @@ localgrn did not write.
 import importlib
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,7 +23,9 @@ from localgrn.io.scratch import clear_abandoned, scratch_beside
 
 Writers = Mapping[str, Callable[[Path], object]]
 """What writes each file of a folder, given a path with the same ending."""
-_COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "compression.zstd"}
+PACKED = f"(?:{'|'.join(map(re.escape, _COMPRESSORS))})?"
+"""A pattern for the ending that packing adds, if any."""
 _OPEN_FILES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _INPUTS: ContextVar[tuple[Path, ...]] = ContextVar("inputs", default=())
 

@@ -13,11 +13,12 @@ from localgrn.core.options import as_path
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression.features import IDS, KINDS, SYMBOLS, cell_matrix, compact
 from localgrn.io.expression.matrix import Matrix
+from localgrn.io.files import PACKED
 from localgrn.io.sample_sheets import typed_columns
 from localgrn.io.tables.sources import Source, open_source
 
-_MATRIX = re.compile(r"(?i)[^.].*\.mtx(\.(gz|bz2|xz))?")
-_LIST = r"(?i)(?!\.)(.*?)({})\.(tsv|txt|csv)(\.(gz|bz2|xz))?"
+_MATRIX = re.compile(r"(?i)[^.].*\.mtx" + PACKED)
+_LIST = r"(?i)(?!\.)(.*?)({})\.(tsv|txt|csv)" + PACKED
 _FEATURES = re.compile(_LIST.format("features|genes|gene_?names"))
 _BARCODES = re.compile(_LIST.format("barcodes|cells|cell_?names|cell_metadata"))
 _USUAL_PLACES = ("*", "filtered*/*", "filtered*/*/*", "outs/filtered*/*", "outs/filtered*/*/*")

@@ -1,6 +1,6 @@
 """A folder of one-sample files, as counters such as featureCounts, STAR, salmon, kallisto and RSEM write them."""
 
-import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression.labelling import one_sample_measures, take_row_ids, text_columns
 from localgrn.io.expression.matrix import Matrix
 from localgrn.io.expression.text import read_text
+from localgrn.io.files import PACKED
 from localgrn.io.sample_sheets import Sheet
 from localgrn.io.tables import names
 from localgrn.io.tables.measures import NO_EXPRESSION
@@ -146,11 +147,11 @@ def _strays(files: list[Path], tables: list[Path]) -> list[str]:
 
 
 def _ending_in(paths: list[Path], ending: str) -> list[Path]:
-    return [path for path in paths if path.name.removesuffix(".gz").endswith(ending)]
+    return [path for path in paths if re.search(f"{re.escape(ending)}{PACKED}$", path.name)]
 
 
 def _read_sample(path: Path, reading: ReadingOptions) -> _Sample:
-    with open_source(os.fspath(path)) as file:
+    with open_source(path) as file:
         if file.kind not in ("text", "workbook"):
             raise InputError(
                 f"{path} is a {file.kind} file. Give it in place of its folder, or move it away."

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from localgrn.io.files import PACKED
 from localgrn.io.tables.cells import SPREADSHEET_ERRORS
 
 _DIGITS, _PUNCTUATION = re.compile(r"\d+"), re.compile(r"[\W_]")
@@ -223,9 +224,9 @@ def numbered(count: int) -> list[str]:
 _FILE_ENDINGS = re.compile(
     r"(?i)([._-]?(sorted|dedup|Aligned|sortedByCoord|out)){0,6}\.(bam|sam|cram|cel)(\.gz)?$"
     r"|(\.(genes|isoforms)\.results|\.rna_seq\.\w*star_gene_counts\.tsv|[._-]?(quant(\.genes)?\.sf|abundance\.tsv)"
-    r"|\.sf)(\.gz)?$"
+    rf"|\.sf){PACKED}$"
     r"|([._-]?ReadsPerGene\.out|([._-](htseq|featureCounts|counts?)){0,2})"
-    r"\.(txt|tsv|csv|tab|tabular|xlsx|counts?|htseq)(\.(gz|bz2|xz))?$"
+    rf"\.(txt|tsv|csv|tab|tabular|xlsx|counts?|htseq){PACKED}$"
 )
 
 

@@ -18,10 +18,25 @@ from localgrn.core.errors import InputError
 from localgrn.core.options import PathLike, as_path
 from localgrn.io.tables.workbook import workbook_lines
 
+
+@contextmanager
+def _open_zstd(raw: Any) -> Iterator[Any]:
+    try:  # Python is often built without it.
+        from compression import zstd
+    except ImportError as error:
+        raise InputError(f"{raw.name} is packed with zstd, which this Python lacks. Unpack it.") from error
+    try:
+        with zstd.open(raw) as stream:
+            yield stream
+    except zstd.ZstdError as error:
+        raise OSError(error) from error
+
+
 _PACKERS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
+    rb"\x28\xb5\x2f\xfd": _open_zstd,
 }
 _KINDS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook",
@@ -35,7 +50,6 @@ _REFUSED = {
     rb"(?i)\s*<(!doctype html|html|\?xml)": "a web page or XML, not a table. Check the download",
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Fetch it with git lfs pull",
     rb"%PDF-": "a PDF. Save the table as TSV, CSV or xlsx",
-    rb"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip, bzip2 or xz",
     rb"(?s).{257}ustar[ \0][ 0]": "a tar archive. Unpack it and give the table inside",
 }
 _BYTES_TO_JUDGE = 1 << 24
