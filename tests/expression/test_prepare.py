@@ -288,4 +288,4 @@ def test_batches_and_replicates_are_pointed_out_until_named(rng):
     named = prepare(x, samples=sheet, adjust="batch", replicates="condition")
     assert linked_share(named.values) < 0.02 < 0.2 < linked_share(x.T)
     for quiet in (named, prepare(rng.normal(size=(90, 100)), samples=sheet)):
-        assert "--" not in " ".join(quiet.notes)
+        assert not any("replicates=" in note or "adjust=" in note for note in quiet.notes)

@@ -1,1 +1,1 @@
-"""The simulator and DREAM4."""
+"""The simulator, DREAM4 and the example studies."""

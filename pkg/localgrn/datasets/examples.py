@@ -185,7 +185,7 @@ def _ecoli(folder: Path) -> Example:
         "Log TPM of E. coli in many conditions: PRECISE 1.0, Sastry et al. 2019, Nature Communications 10:5536. Its "
         "known edges draw on RegulonDB.",
         expression,
-        samples.rename_axis("sample"),
+        samples,
         sorted(set(known["regulator"])),
         known.drop_duplicates(["regulator", "target"], ignore_index=True),
         str(folder.absolute() / "genome.fasta"),

@@ -44,10 +44,6 @@ def protecting(inputs: Iterable[Path]) -> Iterator[None]:
         _INPUTS.reset(token)
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
 def _is_same(first: Path, second: Path) -> bool:
     with suppress(OSError, ValueError):
         return first.samefile(second)
@@ -75,7 +71,7 @@ def _refuse_folder(path: Path) -> None:
 
 
 def _check_place(folder: Path) -> None:
-    nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.exists(place))  # noqa: PTH110
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         cause = "is not writable" if nearest.is_dir() else "is a file"
         raise InputError(f"Cannot write to the folder {folder}, since {nearest} {cause}. Choose another.")
@@ -83,7 +79,7 @@ def _check_place(folder: Path) -> None:
 
 def parts_of_result(source: Path) -> list[Path]:
     """What to protect for a call that reads `source`, which may be a result's folder."""
-    if not os.path.isdir(source):  # noqa: PTH112  It may be any text, such as a list of genes.
+    if not source.is_dir():
         return [source]
     return [source / name for name in ownership.RESULT_FILES if name != ownership.REPORT]
 
@@ -94,7 +90,7 @@ def _refuse_input(path: Path, cure: str) -> None:
 
 
 def _refuse_in_input_folder(path: Path) -> None:
-    for source in filter(os.path.isdir, _INPUTS.get()):
+    for source in filter(Path.is_dir, _INPUTS.get()):
         if any(_is_same(path, Path(folder, name)) for folder, _, names in os.walk(source) for name in names):
             raise InputError(
                 f"{path} is in the input folder {source}, and an input is never replaced. Choose another name."
@@ -102,7 +98,7 @@ def _refuse_in_input_folder(path: Path) -> None:
 
 
 def _refuse_part_of_result(path: Path, is_report: bool) -> None:
-    parts = [part for place in {path.parent, _real(path).parent} for part in ownership.result_files(place)]
+    parts = [part for place in {path.parent, path.resolve().parent} for part in ownership.result_files(place)]
     parts = [part for part in parts if not (is_report and part.name == ownership.REPORT)]
     if any(_is_same(path, part) for part in parts) or ownership.is_network_file(path):
         raise InputError(f"{path} is a part of a saved result, which would be lost. Choose another name.")
@@ -119,7 +115,7 @@ def check_file(path: PathLike, force: bool, *, is_report: bool = False) -> None:
             _refuse_part_of_result(path, is_report)
         if _is_stream(path):
             return
-        _check_place(_real(path).parent if path.is_symlink() else path.parent)
+        _check_place(path.resolve().parent if path.is_symlink() else path.parent)
         if path.exists() and not force:
             raise InputError(f"{path} already exists. Choose another name, or give `force=True`.")
 
@@ -190,7 +186,7 @@ def whole_file(path: PathLike) -> Iterator[Path]:
                 with scratch.open("rb") as content, path.open("ab") as stream:
                     shutil.copyfileobj(content, stream)
             return
-        final = _real(path)
+        final = path.resolve()
         final.parent.mkdir(parents=True, exist_ok=True)
         clear_abandoned(final.parent)
         scratch = scratch_beside(final.with_name(path.name))

@@ -27,7 +27,7 @@ class _Copy(os.PathLike[str]):
 @contextmanager
 def rereadable(source: Any) -> Iterator[Any]:
     """A pipe's content as a file. Anything else stays as it is."""
-    if not (is_path(source) and os.path.exists(source) and Path(source).is_fifo()):  # noqa: PTH110  Any text may come.
+    if not (is_path(source) and Path(source).is_fifo()):
         yield source
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -196,9 +196,7 @@ def _what_is_done(stored: Stored) -> str:
         if stored.are_counts
         else "logged"
     )
-    recovered = "the counts were recovered from their steps, and " * (
-        stored.are_counts and "sparse" in stored.form[1:]
-    )
+    recovered = "the counts were recovered from their steps, and " * (stored.form.endswith(" sparse counts"))
     return (
         f"The values look like {stored.form}, so {recovered}they are {done}. Cells are compared only with others of "
         "about their depth."
