@@ -123,7 +123,7 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(here, monkeypatch):
     lg.baseline(x, "pearson", progress=False).save("beta")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
     monkeypatch.setattr(sys, "argv", ["localgrn", "tree", "beta", "β-gal"])
-    with pytest.raises(SystemExit, match="^0$"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         app.main()
     assert "β-gal" in written.getvalue().decode()
 

@@ -84,7 +84,7 @@ def _values(source: Source) -> Any:
         rows, columns, *stored = map(int, sizes)
         limits.check_shape(source.name, rows, columns, values=stored[0] if stored else None)
         source.stream.seek(0)
-        values = io.mmread(source.stream.buffer)
+        values = io.mmread(source.stream.buffer, spmatrix=False)
     except InputError:
         raise
     except (ValueError, OverflowError) as error:
