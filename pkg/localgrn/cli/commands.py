@@ -159,7 +159,7 @@ def _arguments(verb: Verb, typed: dict[str, Any]) -> dict[str, Any]:
             given[name] = dict(zip(labels, given[name], strict=True))
         elif option.kind is Kind.OUTPUT and name not in given:
             result = as_path(typed["network"])
-            given[name] = (result if result.is_dir() else result.parent) / verb.default_output
+            given[name] = (result if result.is_dir() else result.parent) / str(verb.default_output)
             check_own_report(given[name])
     return given
 
