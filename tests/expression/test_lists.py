@@ -6,6 +6,7 @@ from localgrn.core.errors import InputError
 from localgrn.io.edge_lists import read_edges
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gene_lists import gene_columns
+from localgrn.io.regulons import read_regulons
 from localgrn.io.sample_sheets import align_sheet, read_sample_sheet
 from localgrn.io.tables.small_tables import read_text_table
 
@@ -47,6 +48,7 @@ def test_gene_lists(file, text):
 def test_gene_lists_from_objects():
     assert read_gene_list([7157.0, 12, "x", None, "x"]) == ["7157", "12", "x"]
     assert read_gene_list(pd.DataFrame({"note": ["p", "q"], "gene": ["a", "b"]})) == ["a", "b"]
+    assert read_gene_list(pd.DataFrame({"gene": ["a", "b"]}, [[0, 0], [1, 2]])) == ["a", "b"]
     with pytest.raises(InputError, match="a list of them"):
         read_gene_list("lexA")
     with pytest.raises(InputError, match="names no genes"):
@@ -116,6 +118,9 @@ def test_sheet_faults(file):
         ("TF,target\na,b\nb,007\n", None),
         ("source,target,mor\na,b,1\nb,007,-1\n", None),
         ("a\tb\t+\nb\t007\t-\n", None),
+        ("a\tb\tRepression\t22909821\nb\t007\tActivation\t9111337\n", None),
+        ("a\tb\tRepression\t22909821\nb\t007\tUnknown\t9111337;23146908\n", None),
+        ("TF,Target,References\na,b,3\nb,007,1\n", None),
         ("a pp b\nb pp 007\nlonely\n", None),
         ("a\tb\t1\nb\t007\t0\n", [1, 0]),
         (",TF,target,importance\n0,a,b,2.5\n1,b,007,1\n", [2.5, 1]),
@@ -191,3 +196,7 @@ def test_text_tables(file):
     path = file("# operons\ngene;operon\n007;NA\nb2;\n")
     assert read_text_table(path).to_dict("list") == {"gene": ["007", "b2"], "operon": ["NA", ""]}
     np.testing.assert_array_equal(read_text_table(path, header=False)[0], ["gene", "007", "b2"])
+
+
+def test_a_regulon_may_be_one_entrez_id():
+    assert read_regulons({"A": 7157}, ["7157"], {})["target"].tolist() == ["7157"]

@@ -77,6 +77,11 @@ def test_unusable_genes_are_dropped_and_named(rng):
         (lambda x: x, {"transform": "sqrt"}, "auto, none"),
         (lambda x: x, {"transform": "log"}, "0 or more"),
         (lambda x: x, {"adjust": "batch"}, "samples="),
+        (lambda x: x, {"adjust": 1}, "samples="),
+        (lambda x: x, {"series": 1}, "samples="),
+        (lambda x: x, {"where": True}, "'True' is no condition"),
+        (lambda x: x, {"donors": False}, "is for single cells"),
+        (lambda x: x, {"samples": {"s0": "a"}}, "columns of one length"),
         (lambda x: x, {"top_variable": 1}, "at least 2"),
         (lambda x: x, {"regulators": ["g001.12"]}, "version"),
         (lambda x: x, {"regulators": ["TP53"]}, "TP53.*g000.*symbols against"),
@@ -283,4 +288,4 @@ def test_batches_and_replicates_are_pointed_out_until_named(rng):
     named = prepare(x, samples=sheet, adjust="batch", replicates="condition")
     assert linked_share(named.values) < 0.02 < 0.2 < linked_share(x.T)
     for quiet in (named, prepare(rng.normal(size=(90, 100)), samples=sheet)):
-        assert "--" not in " ".join(quiet.notes)
+        assert not any("replicates=" in note or "adjust=" in note for note in quiet.notes)

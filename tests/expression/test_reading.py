@@ -128,6 +128,10 @@ def test_bad_files_get_a_message_that_names_the_cause(read, content):
 def test_missing_file_and_folder(tmp_path):
     with pytest.raises(InputError, match="no file"):
         read_expression(tmp_path / "absent")
+    with pytest.raises(InputError, match="no file"):
+        read_expression(f"{__file__}/below a file")
+    with pytest.raises(InputError, match="no columns"):
+        read_expression(pd.DataFrame(), genes_in="rows")
     with pytest.raises(InputError, match="folder"):
         read_expression(tmp_path)
 
@@ -245,6 +249,12 @@ def test_time_series_keep_their_structure(read):
     x = read('"Time"\t"G1"\t"G2"\n\n0.0\t0.1\t0.2\n50.0\t0.3\t0.4\n\n0.0\t0.5\t0.6\n50.0\t0.7\t0.8\n')
     assert list(x.columns) == ["G1", "G2"]
     assert from_frame(x).sheet.to_dict("list") == {"time": [0, 50, 0, 50], "series": [1, 1, 2, 2]}
+
+
+@pytest.mark.parametrize("times", [[0, 0, 10, 10, 20, 20], [10, 0, 20, 20, 0, 10]])
+def test_times_in_another_order_make_no_series(read, times):
+    x = read("Time,G1,G2\n" + "".join(f"{time},0.{i + 1},1.{i}5\n" for i, time in enumerate(times)))
+    assert from_frame(x).sheet.to_dict("list") == {"time": times}
 
 
 def test_words_beside_samples_become_the_sheet(read):
@@ -391,3 +401,16 @@ def test_reading_options_reach_every_method_and_every_kind_of_input(tmp_path):
     assert lg.infer(cells, layer="log", progress=False).edges.equals(lg.infer(x, progress=False).edges)
     with pytest.raises(InputError, match="no use for layer="):
         lg.regnet(x, layer="log")
+
+
+@pytest.mark.parametrize("gap", [np.nan, None])
+def test_genes_whose_id_is_missing_in_a_frame_are_left_out_not_merged(gap):
+    x = pd.DataFrame(
+        np.arange(15.0).reshape(3, 5), columns=pd.Index(["a", gap, "nan", gap, "b"], dtype=object)
+    )
+    for found in (
+        read_expression(x, duplicates="mean"),
+        read_expression(x.T, genes_in="rows", duplicates="mean"),
+    ):
+        assert found.iloc[0].to_dict() == {"a": 0, "nan": 2, "b": 4}
+        assert "having no id: 2" in notes(found)

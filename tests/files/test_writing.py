@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import pandas as pd
@@ -122,7 +123,7 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(here, monkeypatch):
     lg.baseline(x, "pearson", progress=False).save("beta")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
     monkeypatch.setattr(sys, "argv", ["localgrn", "tree", "beta", "β-gal"])
-    with pytest.raises(SystemExit, match="0"):
+    with pytest.raises(SystemExit, match=r"^0$"):
         app.main()
     assert "β-gal" in written.getvalue().decode()
 
@@ -150,7 +151,7 @@ def test_a_block_with_a_damaged_header_is_computed_again(here, monkeypatch, old,
     assert lg.baseline("expression.tsv", "pearson", **options).candidates.equals(expected)
 
 
-@pytest.mark.parametrize(("ending", "library"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+@pytest.mark.parametrize(("ending", "library"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma), ("zst", zstd)])
 def test_a_name_chooses_the_separator_and_the_compression(shell, ending, library):
     for line, first in (
         ("export out --format pyscenic", b"TF,target,importance\n"),
@@ -175,3 +176,17 @@ def test_a_gaf_gives_the_names_on_all_of_a_products_rows(tmp_path):
     ]
     (path := tmp_path / "a.gaf").write_text("".join("\t".join(row) + "\n" for row in rows))
     assert read_gaf(path).names["DB:P1"][1:] == (["lexA", "LEXA"], ["b4043", "exrA", "spr"])
+
+
+def test_a_tilde_is_the_home_folder_for_outputs_as_for_inputs(shell, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    lg.load("out").save("~/net")
+    lg.load("~/net").export("~/a.sif")
+    lg.simulate(10, 20).save("~/made")
+    shell("baseline pearson ~/made/expression.tsv --output=~/run")
+    shell("evaluate ~/run --truth ~/made/truth.tsv --output=~/b.tsv")
+    shell("report ~/run --force")
+    assert {path.name for path in home.iterdir()} == {"net", "a.sif", "made", "run", "b.tsv"}
+    assert not Path("~").exists() and not (home / "run/.checkpoint").exists()
+    assert "an input is never replaced" in shell("cut ~/run --output=~/run --force", 2)

@@ -7,6 +7,7 @@ localgrn did not write.
 import importlib
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,13 +17,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from localgrn.core.errors import InputError, some
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.io import ownership
 from localgrn.io.scratch import clear_abandoned, scratch_beside
 
 Writers = Mapping[str, Callable[[Path], object]]
 """What writes each file of a folder, given a path with the same ending."""
-_COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "compression.zstd"}
+PACKED = f"(?:{'|'.join(map(re.escape, _COMPRESSORS))})?"
+"""A pattern for the ending that packing adds, if any."""
 _OPEN_FILES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _INPUTS: ContextVar[tuple[Path, ...]] = ContextVar("inputs", default=())
 
@@ -39,10 +42,6 @@ def protecting(inputs: Iterable[Path]) -> Iterator[None]:
         yield
     finally:
         _INPUTS.reset(token)
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _is_same(first: Path, second: Path) -> bool:
@@ -72,7 +71,7 @@ def _refuse_folder(path: Path) -> None:
 
 
 def _check_place(folder: Path) -> None:
-    nearest = next(place for place in (folder, *folder.absolute().parents) if os.path.exists(place))  # noqa: PTH110
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         cause = "is not writable" if nearest.is_dir() else "is a file"
         raise InputError(f"Cannot write to the folder {folder}, since {nearest} {cause}. Choose another.")
@@ -80,7 +79,7 @@ def _check_place(folder: Path) -> None:
 
 def parts_of_result(source: Path) -> list[Path]:
     """What to protect for a call that reads `source`, which may be a result's folder."""
-    if not os.path.isdir(source):  # noqa: PTH112  It may be any text, such as a list of genes.
+    if not source.is_dir():
         return [source]
     return [source / name for name in ownership.RESULT_FILES if name != ownership.REPORT]
 
@@ -91,7 +90,7 @@ def _refuse_input(path: Path, cure: str) -> None:
 
 
 def _refuse_in_input_folder(path: Path) -> None:
-    for source in filter(os.path.isdir, _INPUTS.get()):
+    for source in filter(Path.is_dir, _INPUTS.get()):
         if any(_is_same(path, Path(folder, name)) for folder, _, names in os.walk(source) for name in names):
             raise InputError(
                 f"{path} is in the input folder {source}, and an input is never replaced. Choose another name."
@@ -99,7 +98,7 @@ def _refuse_in_input_folder(path: Path) -> None:
 
 
 def _refuse_part_of_result(path: Path, is_report: bool) -> None:
-    parts = [part for place in {path.parent, _real(path).parent} for part in ownership.result_files(place)]
+    parts = [part for place in {path.parent, path.resolve().parent} for part in ownership.result_files(place)]
     parts = [part for part in parts if not (is_report and part.name == ownership.REPORT)]
     if any(_is_same(path, part) for part in parts) or ownership.is_network_file(path):
         raise InputError(f"{path} is a part of a saved result, which would be lost. Choose another name.")
@@ -107,7 +106,7 @@ def _refuse_part_of_result(path: Path, is_report: bool) -> None:
 
 def check_file(path: PathLike, force: bool, *, is_report: bool = False) -> None:
     """Refuse a file that the user named, if writing it would fail or lose something."""
-    path = Path(path)
+    path = as_path(path)
     with _explaining_failure(path):
         _refuse_folder(path)
         if path.is_file():
@@ -116,7 +115,7 @@ def check_file(path: PathLike, force: bool, *, is_report: bool = False) -> None:
             _refuse_part_of_result(path, is_report)
         if _is_stream(path):
             return
-        _check_place(_real(path).parent if path.is_symlink() else path.parent)
+        _check_place(path.resolve().parent if path.is_symlink() else path.parent)
         if path.exists() and not force:
             raise InputError(f"{path} already exists. Choose another name, or give `force=True`.")
 
@@ -140,7 +139,7 @@ def _refuse_strangers(folder: Path, names: list[str]) -> None:
 
 def check_files(folder: PathLike, names: Iterable[str], force: bool) -> None:
     """Refuse an output folder, if writing these names in it would fail or lose something."""
-    folder = Path(folder)
+    folder = as_path(folder)
     if present := _present(folder, names):
         ours = ownership.written_by_us(folder, present)
         _refuse_strangers(folder, [name for name in present if name not in ours])
@@ -158,7 +157,7 @@ def check_own_report(path: Path) -> None:
 
 def check_result_folder(path: PathLike, force: bool) -> None:
     """Refuse a place where saving a result would fail or lose something."""
-    folder = Path(path)
+    folder = as_path(path)
     present = _present(folder, ownership.RESULT_FILES)
     if present and not ownership.holds_result(folder):
         raise InputError(
@@ -178,7 +177,7 @@ def whole_file(path: PathLike) -> Iterator[Path]:
 
     A link, a pipe or a device is written through.
     """
-    path = Path(path)
+    path = as_path(path)
     with _explaining_failure(path):
         _refuse_folder(path)
         if _is_stream(path) or path.is_block_device():
@@ -187,7 +186,7 @@ def whole_file(path: PathLike) -> Iterator[Path]:
                 with scratch.open("rb") as content, path.open("ab") as stream:
                     shutil.copyfileobj(content, stream)
             return
-        final = _real(path)
+        final = path.resolve()
         final.parent.mkdir(parents=True, exist_ok=True)
         clear_abandoned(final.parent)
         scratch = scratch_beside(final.with_name(path.name))
@@ -220,7 +219,7 @@ def whole_stream(path: PathLike) -> Iterator[BinaryIO]:
 
 def write_files(folder: PathLike, writers: Writers, force: bool, outdated: Iterable[str] = ()) -> None:
     """Write an output folder's files together, and remove the `outdated` ones that are still ours."""
-    folder = Path(folder)
+    folder = as_path(folder)
     check_files(folder, writers, force)
     removable = ownership.written_by_us(folder, set(outdated) - writers.keys())
     with ExitStack() as renames:

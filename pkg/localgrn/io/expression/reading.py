@@ -1,8 +1,6 @@
 """The one reader of expression matrices, for every front end."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 
 from localgrn.core import limits
 from localgrn.core.errors import Caution, InputError, some
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.core.settings import ReadingOptions
 from localgrn.io.expression import h5ad
 from localgrn.io.expression.column_names import chosen_columns
@@ -79,8 +77,8 @@ def _refuse(reading: ReadingOptions, what: str, *options: str) -> None:
 
 
 def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sheet: Sheet | None) -> Matrix:
-    if os.path.isdir(folder := os.path.expanduser(path)):  # noqa: PTH111, PTH112
-        if found := matrix_in(Path(folder)):
+    if (folder := as_path(path)).is_dir():
+        if found := matrix_in(folder):
             return _from_path(found, reading, regulators, sheet)
         _refuse(
             reading,
@@ -89,7 +87,7 @@ def _from_path(path: PathLike, reading: ReadingOptions, regulators: set[str], sh
             "layer",
             *["genes_in"] * (reading.genes_in == "columns"),
         )
-        return read_sample_files(Path(folder), reading, sheet)
+        return read_sample_files(folder, reading, sheet)
     with open_source(path, sheet=reading.sheet, most_bytes=limits.MOST_BYTES) as file:
         if file.kind == "HDF5":
             _refuse(reading, f"{file.name}, which is HDF5,", "columns", "drop_columns")
@@ -154,6 +152,8 @@ def _chosen(titles: Any, reading: ReadingOptions) -> list[int]:
 def _from_table(source: pd.DataFrame | GenesInRows, reading: ReadingOptions, sheet: Sheet | None) -> Matrix:
     """Its ids are in the index or in a column. Sorting and filtering leave mere numbers in the index."""
     frame = source.table if isinstance(source, GenesInRows) else source
+    if frame.columns.empty:
+        raise InputError("The table has no columns. Check the step that made it.")
     titles = [names.as_id(title) for title in frame.columns]
     has_ids = reading.id_column is not None or (
         all(str(name).isdecimal() for name in frame.index)
@@ -167,7 +167,7 @@ def _from_table(source: pd.DataFrame | GenesInRows, reading: ReadingOptions, she
             raise InputError(
                 "The data frame has no gene ids. Give it row names, or a column of text or one named gene."
             )
-        index = pd.Series([names.as_id(name) for name in frame.index], name=_INDEX, dtype=object)
+        index = pd.Series(names.as_cells(frame.index), name=_INDEX, dtype=object)
         frame = pd.concat([index, frame.set_axis(titles, axis=1).reset_index(drop=True)], axis=1)
         reading = replace(reading, id_column=_INDEX)
     return label_table(frame_table("The table", frame, reading), reading, (), sheet)

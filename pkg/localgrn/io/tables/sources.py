@@ -11,18 +11,32 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 from localgrn.core import limits
 from localgrn.core.errors import InputError
-from localgrn.core.options import PathLike
+from localgrn.core.options import PathLike, as_path
 from localgrn.io.tables.workbook import workbook_lines
+
+
+@contextmanager
+def _open_zstd(raw: Any) -> Iterator[Any]:
+    try:  # Python is often built without it.
+        from compression import zstd
+    except ImportError as error:
+        raise InputError(f"{raw.name} is packed with zstd, which this Python lacks. Unpack it.") from error
+    try:
+        with zstd.open(raw) as stream:
+            yield stream
+    except zstd.ZstdError as error:
+        raise OSError(error) from error
+
 
 _PACKERS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
+    rb"\x28\xb5\x2f\xfd": _open_zstd,
 }
 _KINDS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "workbook",
@@ -36,7 +50,6 @@ _REFUSED = {
     rb"(?i)\s*<(!doctype html|html|\?xml)": "a web page or XML, not a table. Check the download",
     rb"version https://git-lfs": "a Git LFS pointer, not the data. Fetch it with git lfs pull",
     rb"%PDF-": "a PDF. Save the table as TSV, CSV or xlsx",
-    rb"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip, bzip2 or xz",
     rb"(?s).{257}ustar[ \0][ 0]": "a tar archive. Unpack it and give the table inside",
 }
 _BYTES_TO_JUDGE = 1 << 24
@@ -96,7 +109,7 @@ def open_source(
     name = str(path)
     try:
         with ExitStack() as stack:
-            raw = stack.enter_context(Path(os.path.expanduser(path)).open("rb"))  # noqa: PTH111
+            raw = stack.enter_context(as_path(path).open("rb"))
             size = os.fstat(raw.fileno()).st_size
             limits.check_bytes(name, size, most_bytes)
             unpack = _by_content(raw, _PACKERS)
@@ -128,7 +141,7 @@ def open_source(
             f"{name} is not UTF-8 text: it has the byte 0x{error.object[error.start]:02x} {place}. "
             "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
         ) from error
-    except FileNotFoundError as error:
+    except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(f"There is no file {name}. Check the name and the folder.") from error
     except IsADirectoryError as error:
         raise InputError(f"{name} is a folder. Give the file that holds the table.") from error
