@@ -106,6 +106,7 @@ def measure(history, size, wanted):
         "drivers": regulons | {"samples": study["samples"], "by": "treatment"},
         "add_regulons": regulons,
         "groupings": network,
+        "report": network,
         "assign": network | {"first": first, "second": second, "source|expression": study["expression"]},
         "dbomm": data,
         "infer": data,

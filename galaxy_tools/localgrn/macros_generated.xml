@@ -201,6 +201,40 @@ ${quote(str($second).strip())}
 --
 $network_link
     ]]></token>
+    <xml name="report_inputs">
+        <expand macro="network" />
+        <param argument="--samples" type="data" label="Sample sheet" help="A sample sheet. By default, the one that the run was given." optional="true" format="tabular,tsv,csv,txt,xlsx" />
+        <param argument="--title" type="text" label="Title" help="The page's title. By default it names the input." optional="true">
+            <expand macro="as_typed" />
+        </param>
+        <repeat name="each_by" title="Columns to find drivers of" help="The columns of the sample sheet whose drivers are sought. By default, all that can be tested.">
+            <param argument="--by" type="text" label="Columns to find drivers of" optional="false">
+                <expand macro="required_as_typed" />
+            </param>
+        </repeat>
+    </xml>
+    <token name="@REPORT_LINKS@"><![CDATA[
+@START@
+@LINK_NETWORK@
+#if $samples
+    #set $samples_link = $link_name('Sample sheet', $samples)
+    ln -s '$samples' $samples_link &&
+#end if
+    ]]></token>
+    <token name="@REPORT_ARGUMENTS@"><![CDATA[
+#if $samples
+    --samples $samples_link
+#end if
+#if $title
+    --title ${quote(str($title))}
+#end if
+#for $entry in $each_by
+    --by ${quote(str($entry.by))}
+#end for
+--threads "\${GALAXY_SLOTS:-1}"
+--
+$network_link
+    ]]></token>
     <xml name="rewired_regulators_inputs">
         <expand macro="network" />
     </xml>

@@ -262,8 +262,7 @@ def _first_version(form: Form) -> str:
 
 
 def files(verbs: list[Verb]) -> dict[str, str]:
-    # The report is an output of the tools that make a network.
-    forms = [form for verb in verbs if verb.command not in (None, "report") for form in forms_of(verb)]
+    forms = [form for verb in verbs if verb.command for form in forms_of(verb)]
     lacking = {
         path: _first_version(form)
         for form in forms

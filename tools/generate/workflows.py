@@ -16,7 +16,7 @@ _COLUMN, _ROW = 340, 340
 _INPUT_ROW = 130
 _ABOUT = {
     "license": "MIT",
-    "release": "0.2",
+    "release": "0.3",
     "creator": [{"class": "Organization", "name": "The localgrn developers"}],
     "tags": ["localgrn", "transcriptomics"],
 }

@@ -4,7 +4,7 @@ label: From expression to an explained network
 doc: Infers a gene network, lists the edges that are specific to each condition, finds modules and tests them for
   gene sets.
 license: MIT
-release: '0.2'
+release: '0.3'
 creator:
 - class: Organization
   name: The localgrn developers

@@ -4,7 +4,7 @@ label: Compare methods on known edges
 doc: Infers a network with REGNET, DBoMM, the ensemble and Pearson correlation, and judges all four against known
   edges in one table and one precision-recall plot.
 license: MIT
-release: '0.2'
+release: '0.3'
 creator:
 - class: Organization
   name: The localgrn developers

@@ -4,7 +4,7 @@ label: What marks each cell type
 doc: For single cells. Infers a network, writes its regulons and each cell's activity into a new AnnData, ranks
   each type's most specific regulons, and says which edges are shared between the types.
 license: MIT
-release: '0.2'
+release: '0.3'
 creator:
 - class: Organization
   name: The localgrn developers

@@ -4,7 +4,7 @@ label: What acts first in a time course
 doc: Infers a network in which a regulator's level explains its target's later change, with each edge's lag, and
   groups the genes into modules.
 license: MIT
-release: '0.2'
+release: '0.3'
 creator:
 - class: Organization
   name: The localgrn developers

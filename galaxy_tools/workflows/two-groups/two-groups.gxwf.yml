@@ -4,7 +4,7 @@ label: What differs between two groups
 doc: For a cohort with two groups and some known edges. Infers a network with those as a prior, finds the regulators
   whose activity differs between the groups, and the pairs of genes whose relation does.
 license: MIT
-release: '0.2'
+release: '0.3'
 creator:
 - class: Organization
   name: The localgrn developers

@@ -14,6 +14,10 @@ _INCHES = 8.0
 _POINTS = 72 * _INCHES / WIDTH
 
 
+def _key_order(entry: tuple[str, int]) -> tuple[bool, int]:
+    return entry[0] == module_colour(0), entry[1]
+
+
 def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
     figure = new_figure(_INCHES, _INCHES * HEIGHT / WIDTH + 0.6)
     axes, genes, edges = figure.subplots(), drawing.genes, drawing.edges
@@ -48,7 +52,12 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
         axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), ha="center", **font)
     keys = [Line2D([], [], color=colour, label=name) for name, colour in palette.items() if name in patterns]
     keys.append(Line2D([], [], color=PATTERN_COLOURS["global"], linestyle="--", label="negative"))
-    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False, fontsize=9)
+    for colour, module in dict(sorted(zip(colours, genes["module"], strict=True), key=_key_order)).items():
+        name = "a smaller module, or none" if colour == module_colour(0) else f"module {module}"
+        keys.append(Line2D([], [], color=colour, marker="o", linestyle="", label=name))
+    figure.legend(
+        handles=keys, loc="outside lower center", ncols=min(len(keys), 5), frameon=False, fontsize=9
+    )
     axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))
     axes.set_axis_off()
     axes.set_title(plain(title), loc="left", fontsize=11, fontweight="bold")

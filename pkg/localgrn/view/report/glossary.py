@@ -2,7 +2,6 @@
 
 from localgrn.core.result import Result
 from localgrn.view.report.words import unit_of
-from localgrn.view.time_text import follows_lags
 
 PATTERN_WORDS = {
     "global": "Holds in all samples.",
@@ -95,10 +94,6 @@ def _of_method(result: Result) -> dict[str, tuple[str, str]]:
     tested = (
         "the relation differs between the groups" if method.compares else "the two genes depend on each other"
     )
-    if follows_lags(result):
-        basis = "It is a guide, not a calibrated figure."
-    else:
-        basis = "It is optimistic where causes were not measured."
     scale = f" It is {method.score}." if method.score and not method.origin else ""
     return {
         "score": ("Score", f"Sets the order: larger is stronger. It is no probability.{scale}"),
@@ -108,7 +103,8 @@ def _of_method(result: Result) -> dict[str, tuple[str, str]]:
         ),
         "probability": (
             "Probability",
-            f"That the link is direct, not through another measured gene. {basis} It does not prove regulation.",
+            "That the link is direct, not through another measured gene. It is optimistic where causes were "
+            "not measured. It does not prove regulation.",
         ),
         "lag": (
             "Lag",

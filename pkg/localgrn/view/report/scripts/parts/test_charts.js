@@ -1,6 +1,7 @@
 // Modules or regulators against the values of one column of the sheet.
 
 const MOST_HEAT_ROWS = 25;
+const CLEAR_R = 0.3;
 
 const heatColour = (r) => d3.interpolateRdBu(0.5 - 0.45 * r);
 
@@ -34,13 +35,14 @@ function effectBars(tests, title, width) {
   return { title, picture, key };
 }
 
-/** Each test has a `row`, a `value`, its `r` and `q`. They come strongest first. */
+/** Each test has a `row`, a `value`, its `r` and, if it was tested, `q`. They come strongest first. */
 function testChart(tests, title, width) {
   const distinct = (name) => new Set(tests.map((test) => test[name])).size;
   return (distinct("row") === tests.length && distinct("value") <= 2 ? effectBars : heatMap)(tests, title, width);
 }
 
 function heatMap(tests, title, width) {
+  const isTested = "q" in tests[0];
   const firsts = (name, most) => [...new Set(tests.map((test) => test[name]))].slice(0, most);
   const values = firsts("value", Math.floor((width - 120) / 36)).sort(collator.compare);
   const strongest = (row) =>
@@ -73,7 +75,7 @@ function heatMap(tests, title, width) {
     marks: [
       Plot.cell(shown, { x: "value", y: "row", fill: ({ r }) => heatColour(r) }),
       Plot.text(
-        shown.filter(({ q }) => q <= INDEX.fdr),
+        shown.filter(({ r, q }) => (isTested ? q <= INDEX.fdr : r >= CLEAR_R)),
         {
           x: "value",
           y: "row",
@@ -90,7 +92,7 @@ function heatMap(tests, title, width) {
     { colour: heatColour(-0.8), label: "lower there" },
     {
       colour: "none",
-      label: `Numbers are r, where q ≤ ${INDEX.fdr}.${isPart ? " Only the strongest are drawn." : ""}`,
+      label: `Numbers are r, where ${isTested ? `q ≤ ${INDEX.fdr}` : `it is ${CLEAR_R} or more`}.${isPart ? " Only the strongest are drawn." : ""}`,
     },
   ];
   return { title, picture, key };

@@ -91,8 +91,8 @@ async function levelCard(gene) {
 }
 
 async function geneView(place) {
-  const gene = geneRows.get(place.id);
-  if (gene === undefined) return searchView({ text: place.id });
+  const [gene, ...namesakes] = geneRows.has(place.id) ? [geneRows.get(place.id)] : findGenes(place.id ?? "").exact;
+  if (gene === undefined || namesakes.length) return searchView({ text: place.id });
   const [held, all] = [INDEX.nEdges ? edgesByGene[gene].length : 0, degreeOf(gene)];
   return [
     heading(genes.label[gene], idNote(gene)),

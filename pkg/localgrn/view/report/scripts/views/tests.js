@@ -13,6 +13,10 @@ const DRIVERS = {
   key: "regulator",
   nameOf: (id) => genes.label[geneRows.get(id)],
   placeOf: (id, column) => ({ view: "gene", id, activity: column }),
+  tracks: () =>
+    rowsOf(genes)
+      .filter((gene) => genes.activity[gene] >= 0)
+      .map((gene) => [genes.label[gene], genes.activity[gene]]),
   columns: (table) =>
     geneColumns("Regulator", "Whose activity was tested.", (row) => geneRows.get(table.regulator[row])),
 };
@@ -22,6 +26,10 @@ const TRAITS = {
   key: "module",
   nameOf: (number) => `Module ${number}`,
   placeOf: (id, column) => ({ view: "module", id, eigengene: column }),
+  tracks: async () => {
+    const modules = await unpack(INDEX.modules);
+    return rowsOf(modules).map((row) => [`Module ${modules.module[row]}`, modules.eigengene[row]]);
+  },
   columns: (table) => [
     {
       ...numberColumn("Module", "Whose overall level was tested.", table.module),
@@ -74,21 +82,31 @@ async function testsCard(kind, title, owner) {
   return own.length > 0 && card(title, testTable(kind, table, passed, title, true));
 }
 
+/** A run does not wait for the tests, so its page describes without them. */
+async function untestedOverview(kind, place) {
+  const column = sheetColumn(place.column) ?? sheetColumn(samples.preferred);
+  const command = h("code", {}, `localgrn report FOLDER${column ? "" : " --samples SHEET"} --force`);
+  const cure = ["use ", command, ", ", h("code", {}, "net.report()"), " in Python, or Write a report in Galaxy."];
+  if (!column) return card(kind.title, note("This needs a sample sheet. To add one, ", cure));
+  const found = await correlationsOf(await kind.tracks(), column);
+  const title = `${capitalised(kind.key)}s by ${column.title}`;
+  return card(
+    kind.title,
+    h(
+      "div",
+      { class: "filters" },
+      choice("Column", sheetOptions(), column.title, (other) => go({ view: place.view, column: other })),
+    ),
+    found.length
+      ? figure(`map-${kind.id}`, (width) => testChart(found, title, width))
+      : note("This column has nothing to compare."),
+    note("These are plain correlations, and any may be chance. To test them, ", cure),
+  );
+}
+
 async function testsOverview(kind, place) {
   const table = await unpack(INDEX[kind.id]);
-  if (!table) {
-    const command = h("code", {}, `localgrn report FOLDER${samples.columns.length ? "" : " --samples SHEET"} --force`);
-    return card(
-      kind.title,
-      note(
-        "A run does not wait for these tests. To add them to this page, use ",
-        command,
-        ", or ",
-        h("code", {}, "net.report()"),
-        " in Python.",
-      ),
-    );
-  }
+  if (!table) return untestedOverview(kind, place);
   const byColumn = d3.group(rowsOf(table), (row) => table.column[row]);
   if (!byColumn.size) return card(kind.title, note("No column of the sample sheet could be tested."));
   const column = [place.column, samples.preferred].find((title) => byColumn.has(title)) ?? table.column[0];
