@@ -99,6 +99,20 @@ def test_the_other_verbs_work_with_activities(network, tmp_path):
     assert sorted(sets["TF0(-)"]) == TRUTH["target"][:20:4].tolist()
 
 
+def test_a_regulator_that_was_not_measured_is_in_no_background_and_is_no_target(network):
+    found = lg.enrich(network, gene_sets={"first": TRUTH["target"][:20]})
+    assert found[["overlap", "group_size"]].to_numpy().tolist() == [[20, 20]]
+    with pytest.raises(lg.InputError, match="TF0 is an activity"):
+        network.tree("TF0")
+    truth = pd.concat([TRUTH, pd.DataFrame({"source": ACTIVITY.columns[1:], "target": "TF0", "sign": 1})])
+    assert lg.evaluate(network.cut(truth=truth, recall=0.5), truth).recall == 0.5
+
+
+def test_hubs_go_by_their_genes_symbols():
+    network = infer(names={gene: gene.lower() for gene in ACTIVITY})
+    assert {hubs.split(", ")[0] for hubs in lg.modules(network).table["hubs"]} == {f"tf{i}" for i in range(8)}
+
+
 def test_evaluate_leaves_out_what_was_given(network):
     judged = lg.evaluate(network, TRUTH)
     assert (judged.n_known, judged.n_edges, judged.average_precision) == (32, 32, pytest.approx(1))
@@ -124,7 +138,7 @@ def test_a_random_prior_changes_no_score_and_noise_gives_no_edge(seed):
     prior = pd.DataFrame(
         {"source": rng.choice(made.regulators, 150), "target": rng.choice(made.expression.columns, 150)}
     )
-    with pytest.warns(DataWarning, match="no better than chance|better than chance would"):
+    with pytest.warns(DataWarning, match="better than chance would"):
         edges = infer(made.expression, prior, regulators=made.regulators, keep_all=True).edges
     alone = infer(made.expression, None, regulators=made.regulators, keep_all=True).edges
     pd.testing.assert_frame_equal(edges[["source", "target", "score"]], alone[["source", "target", "score"]])

@@ -190,9 +190,9 @@ def threshold_for(
     regulators: Collection[str] | None,
     finder: GeneFinder | None = None,
     given: pd.DataFrame | None = None,
+    unmeasured: Collection[str] = (),
     precision: float | None = None,
     recall: float | None = None,
-    restrict: str = "none",
     more: str = "rerun with `keep_all=True`",
 ) -> float:
     """Find the score at or above which `edges` reach a precision or a recall on `truth`, a file or frame.
@@ -205,8 +205,8 @@ def threshold_for(
         directed=directed,
         genes=genes,
         regulators=regulators,
-        restrict=restrict,
         given=given,
+        unmeasured=unmeasured,
     )
     curve = reference.rank(edges, symmetric=not directed).curve().dropna(subset="threshold")
     reaching = curve.loc[curve[measure] >= wanted, "threshold"]

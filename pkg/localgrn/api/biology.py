@@ -184,7 +184,12 @@ def enrich(
     named = _groups(network, edges, groups, modules, regulators, min_size, seed)
     genes = sorted(network.genes)
     finder = GeneFinder(genes, network.data.symbols)
-    named = {group: finder.ids(map(str, members)) for group, members in named.items()}
+    # A module may hold a prior's regulator that was not measured, and so is no part of the background.
+    unmeasured = set(network._unmeasured)
+    named = {
+        group: finder.ids(gene for gene in map(str, members) if gene not in unmeasured)
+        for group, members in named.items()
+    }
     terms = (
         read_annotations(annotations, ontology, finder)
         if gene_sets is None

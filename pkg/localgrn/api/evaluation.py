@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from localgrn.api.network import Network, Truth
+from localgrn.api.network import Network, Truth, load
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from localgrn.analysis.evaluation import Prediction
     from localgrn.api.results.evaluation import Comparison, Evaluation
     from localgrn.datasets.simulate import Simulation
-
-from localgrn.api.network import load
 
 _RESTRICTIONS = {
     "none": "All",
@@ -154,16 +152,15 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
     if path is not None and is_result(path):
         source = load(path)
     if isinstance(source, Network):
-        genes, data = list(source.data.label_of), source.data
         return Prediction(
             source.candidates,
             source.edges,
             not source.directed,
-            genes,
+            list(source.data.label_of),
             source.regulators,
-            symbols=data.symbols,
+            symbols=source.data.symbols,
             prior=source._prior,
-            unmeasured=genes[data.n_measured :],
+            unmeasured=source._unmeasured,
         )
     if symmetric is None and path and path.name == "edges.tsv" and is_result(path.with_name("network.npz")):
         symmetric = not load(path.parent).directed

@@ -155,6 +155,11 @@ class Network(FromFiles):
         return {"directed": self.directed, "genes": list(self.data.label_of), "regulators": self.regulators}
 
     @property
+    def _unmeasured(self) -> list[str]:
+        """A prior's regulators that are known by their activity alone."""
+        return list(self.data.label_of)[self.data.n_measured :]
+
+    @property
     def _prior(self) -> "pd.DataFrame | None":
         import pandas as pd
 
@@ -271,6 +276,7 @@ class Network(FromFiles):
                 **self._scope,
                 finder=finder_of(self.data),
                 given=self._prior,
+                unmeasured=self._unmeasured,
                 precision=precision,
                 recall=recall,
                 more=more,
@@ -312,7 +318,9 @@ class Network(FromFiles):
         data = self.data.measured()
         if not len(data.sources):
             raise InputError("No regulator of this network was measured, so it has no model trees.")
-        return ModelTree(**vars(fit_model_tree(data, row_of(data, gene), self.result.method.published)))
+        if (row := row_of(self.data, gene)) >= data.n_measured:
+            raise InputError(f"{gene} is an activity, and has no model tree. Name a measured gene.")
+        return ModelTree(**vars(fit_model_tree(data, row, self.result.method.published)))
 
     def _sheet(self, samples: Any) -> "pd.DataFrame | None":
         from localgrn.analysis.contexts.annotations import sheet_for

@@ -52,7 +52,7 @@ class Modules(Partition):
     def __init__(self, found: Partition, data: Dataset, sheet: pd.DataFrame | None, adjust: Any) -> None:
         self._scores, memberships = eigengenes_of(data, found.sets())
         genes = found.genes.assign(kme=found.genes["gene"].map(memberships))
-        table, self._labels = found.table, dict(zip(data.genes, data.labels, strict=True))
+        table, self._labels = found.table, data.label_of
         if data.symbols:
             hubs = [
                 ", ".join(map(self._labels.__getitem__, own[:HUBS_NAMED])) for own in found.sets().values()
