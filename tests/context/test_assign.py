@@ -64,6 +64,13 @@ def test_samples_that_cannot_be_placed_are_refused_with_the_cause():
             call()
 
 
+def test_samples_keep_an_index_of_several_levels():
+    x, sheet = switched(0, 0)
+    new = x[:2].set_index([["a", "b"], [1, 2]])
+    placed = lg.dbomm(x, samples=sheet, progress=False).assign("x", "y", new)
+    assert placed["sample"].tolist() == [("a", 1), ("b", 2)]
+
+
 def test_the_shell_places_a_files_samples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (x, sheet), (new, truth) = study(0), study(1)

@@ -165,6 +165,12 @@ def test_a_mixture_predicts_a_curve_and_either_gene(method):
         why.predict([1], given="b")
 
 
+def test_a_series_that_goes_by_a_symbol_predicts_the_other_gene():
+    x = related(60, 6, 0)
+    why = run("dbomm", x, names={"g003": "ALPHA", "g004": "BETA"}).explain("ALPHA", "BETA")
+    pd.testing.assert_series_equal(why.predict(x["g004"].rename("BETA")), why.predict(x["g004"]))
+
+
 def test_impossible_pairs_are_refused():
     x = related(60, 6, 0)
     x.iloc[:30, 0] = x.iloc[30:, 1] = np.nan

@@ -86,6 +86,8 @@ def test_recovers_the_two_rules_of_the_papers_figure_3():
     )
     np.testing.assert_allclose(tree.predict(new), [8, 10, 6.7, 11.2], atol=0.5)
     assert str(tree).count("IF G") == len(tree.leaves())
+    with pytest.raises(lg.InputError, match="DataFrame of samples x genes, not ndarray"):
+        tree.predict(new.to_numpy())
 
 
 def test_finds_an_edge_whose_slope_flips():

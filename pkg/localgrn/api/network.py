@@ -441,7 +441,8 @@ class Network(FromFiles):
         'all samples'
         """
         why = self.explain(first, second)
-        placed = why.assign(new_samples, samples).rename_axis("sample").reset_index()
+        numbers = why.assign(new_samples, samples)
+        placed = numbers.set_axis(numbers.index.to_flat_index()).rename_axis("sample").reset_index()
         table = placed.merge(why.contexts[["context", "rule", "sign"]], how="left")
         return table.fillna({"rule": "none", "sign": 0}).astype({"sign": "int64"})
 

@@ -84,7 +84,9 @@ class Mixture:
             name = str(getattr(values, "name", None))
             given = name if name in self.genes else self.genes[0]
         if str(given) not in self.genes:
-            raise InputError(f"given is {given}, but must be {self.genes[0]} or {self.genes[1]}.")
+            raise InputError(
+                f"The gene that is given is {given}, but must be {self.genes[0]} or {self.genes[1]}."
+            )
         try:
             known = pd.Series(values).astype(float)
         except (TypeError, ValueError) as error:

@@ -187,7 +187,10 @@ class Explanation:
         True
         """
         ids = dict(zip(self._labels, (self.source, self.target), strict=True))
-        values = values.rename(columns=ids) if isinstance(values, pd.DataFrame) else values
+        if isinstance(values, pd.DataFrame):
+            values = values.rename(columns=ids)
+        elif isinstance(values, pd.Series):
+            values = values.rename(ids.get(str(values.name), values.name))
         return self.mixture.predict(values, given and ids.get(given, given))
 
     @property

@@ -103,6 +103,10 @@ class ModelTree(FittedTree):
         import numpy as np
         import pandas as pd
 
+        if not isinstance(x, pd.DataFrame):
+            raise InputError(
+                f"The new samples must be a DataFrame of samples x genes, not {type(x).__name__}."
+            )
         x = x.rename(columns=str)
         x = x.rename(columns={label_in(self, gene): gene for gene in self.means if gene not in x.columns})
         if missing := [gene for gene in self.means if gene not in x.columns]:
