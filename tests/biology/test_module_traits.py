@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import localgrn as lg
+from made_up_cells import cells
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +53,25 @@ def test_each_module_meets_its_own_trait(study, tmp_path):
     assert ">stress = none<" in (tmp_path / "traits.svg").read_text()
     adjusted = lg.modules(lg.baseline(x, "pearson", samples=sheet, adjust="lab", fdr=0.01, progress=False))
     assert set(adjusted.traits["column"]) == {"stress", "age"}
+
+
+def test_the_cells_of_one_donor_count_once():
+    """One module differs by donor at random, and the other by diet."""
+    donors = np.arange(1200) % 8
+
+    def change(levels, rng):
+        for first, shifts in ((0, np.array([-1, -1, 1, 1, 1, -1, 1, -1])), (4, 2.0 * (np.arange(8) // 4))):
+            shared = rng.normal(size=len(levels)) + shifts[donors]
+            levels[[f"G{first + gene}" for gene in range(4)]] += shared[:, None]
+
+    x = cells(len(donors), change=change)
+    sheet = pd.DataFrame({"donor": donors, "sex": donors % 2, "diet": donors // 4}, x.index)
+    by_donor, by_cell = (
+        set(
+            lg.modules(lg.infer(x, samples=sheet, donors=name, progress=False)).traits.query(
+                "q_value < 0.05"
+            )["column"]
+        )
+        for name in (None, "none")
+    )
+    assert (by_donor, by_cell) == ({"donor", "diet"}, {"donor", "diet", "sex"})

@@ -13,7 +13,6 @@ from localgrn.analysis.traits import FDR
 from localgrn.core.arrays import Floats
 from localgrn.core.courses import Courses
 from localgrn.core.errors import Caution, InputError, counted, some
-from localgrn.core.groups import Groups, shared_rows
 from localgrn.methods.activity import Ridge
 
 COLUMNS = [
@@ -40,7 +39,8 @@ def drivers_of(
 ) -> Findings:
     assert found.sheet is not None
     if courses is None:
-        by_donor = _once_for_donors(found, title, is_factor)
+        donors = None if found.donors is None else found.sheet[found.donors]
+        by_donor = traits.once_for_donors(found.values, found.sheet, title, is_factor, donors)
         scores, sheet = by_donor or traits.once_for_twins(
             found.values, found.sheet, title, is_factor, found.twins
         )
@@ -81,17 +81,6 @@ def drivers_of(
         table["regulator_name"] = symbols.fillna(table["regulator"])
     notes += [_how(sheet[title], values), _outcome(table, title)]
     return Findings(table, notes)
-
-
-def _once_for_donors(found: Activities, title: str, is_factor: bool) -> tuple[Floats, pd.DataFrame] | None:
-    """Not for an amount that varies within donors, such as pseudotime, nor where no group has two of them."""
-    if found.sheet is None or found.donors in (None, title):
-        return None
-    donors, values = (Groups(found.sheet[each]) for each in (found.donors, title))
-    units = Groups(donors.codes * len(values) + values.codes)
-    if len(units) <= len(values) if is_factor else len(units) > len(donors):
-        return None
-    return units.means(found.values), shared_rows(found.sheet, units)
 
 
 def names_in(table: pd.DataFrame) -> "pd.Series[str]":

@@ -52,16 +52,20 @@ def module_traits(
     """Test each module against each column of `sheet`, which follows the data's samples. Strongest first."""
     parts = []
     own = pd.DataFrame(index=data.samples) if data.sheet is None else data.sheet
+    donors = None if data.donors is None else own[data.donors]
     for title, column in {} if sheet is None or not len(eigengenes) else sheet.items():
         is_factor = is_categorical(column)
         if title in adjusted or (is_factor and column.nunique() * _SMALLEST_MEAN_GROUP > column.count()):
             continue
         design = own[list(adjusted)].assign(**{str(title): column.to_numpy()})
-        scores, design = traits.once_for_twins(
-            eigengenes, design, str(title), is_factor, traits.twin_sets(data)
-        )
         if (courses := data.courses) is not None:
-            scores, design, courses = traits_in_time.once_for_series(scores, design, str(title), courses)
+            scores, design, courses = traits_in_time.once_for_series(eigengenes, design, str(title), courses)
+        elif by_donor := traits.once_for_donors(eigengenes, design, str(title), is_factor, donors):
+            scores, design = by_donor
+        else:
+            scores, design = traits.once_for_twins(
+                eigengenes, design, str(title), is_factor, traits.twin_sets(data)
+            )
         parts += [
             traits_in_time.regress(scores, each, courses).assign(
                 module=range(1, len(scores) + 1), column=str(title), value=each.value

@@ -143,3 +143,19 @@ def once_for_twins(
     else:
         enough = shared[title].count() >= 2 * _FEWEST_SETS
     return (units.means(scores), shared) if enough else (scores, sheet)
+
+
+def once_for_donors(
+    scores: Floats, sheet: pd.DataFrame, title: str, is_factor: bool, donors: "pd.Series[Any] | None"
+) -> tuple[Floats, pd.DataFrame] | None:
+    """Average the cells of one donor that have the same value.
+
+    Not for an amount that varies within donors, such as pseudotime, nor where no group has two of them.
+    """
+    if donors is None or donors.name == title:
+        return None
+    own, values = Groups(donors), Groups(sheet[title])
+    units = Groups(own.codes * len(values) + values.codes)
+    if len(units) <= len(values) if is_factor else len(units) > len(own):
+        return None
+    return units.means(scores), shared_rows(sheet, units)
