@@ -132,6 +132,11 @@ def test_regulons_of_an_undirected_network_take_both_ends(network_of):
         enrich(network_of(pairs), annotations, groups="regulons")
 
 
+def test_a_lone_id_is_a_set_of_one(network_of):
+    options = {"gene_sets": {"term": "g01"}, "groups": {"group": "g01"}, "min_size": 1, "min_term_size": 1}
+    assert enrich(network_of([], genes=GENES), **options)["genes"].tolist() == ["g01"]
+
+
 def test_mistakes_are_named(network_of, obo, tmp_path):
     network = network_of([], genes=GENES)
     go = pd.DataFrame({"gene": GENES[:3], "term": "GO:3"})
@@ -145,6 +150,9 @@ def test_mistakes_are_named(network_of, obo, tmp_path):
         ({"gene_sets": tmp_path / "bad.obo"}, "Line 1 of"),
         ({"gene_sets": tmp_path / "absent"}, "no file"),
         ({}, "either"),
+        ({"gene_sets": go}, "not DataFrame. Give a table of genes and terms as annotations="),
+        ({"annotations": {"set": GENES}}, "not dict. Give a mapping from names to genes as gene_sets="),
+        ({"gene_sets": {"set": GENES}, "groups": go, "regulators": GENES}, "groups= must be modules"),
     ]:
         with pytest.raises(InputError, match=message):
             enrich(network, **arguments)

@@ -157,3 +157,25 @@ def test_damaged_missing_and_newer_results_are_named(network, tmp_path):
         np.save(member, np.frombuffer(b'{"format_version": 99}', np.uint8))
     with pytest.raises(lg.InputError, match="format 99"):
         lg.load(path)
+
+
+def test_what_is_not_one_network_is_named(network, tmp_path):
+    x, sheet = switched(0, 0)
+    several = lg.infer(x, samples=sheet, by="treatment", progress=False)
+    biology = (
+        lg.modules,
+        lambda given: lg.enrich(given, gene_sets={}),
+        lambda given: lg.promoters(given, "a", "b"),
+    )
+    for verb in (
+        *biology,
+        lambda given: lg.evaluate(given, []),
+        lambda given: lg.export(given, tmp_path / "a.sif"),
+    ):
+        with pytest.raises(lg.InputError, match=r"networks by treatment\. Give one of them: control, drug"):
+            verb(several)
+    for verb in biology:
+        with pytest.raises(lg.InputError, match="must be a Network, not str"):
+            verb("result")
+    with pytest.raises(lg.InputError, match="by name, and not be a list"):
+        lg.compare([network], [])

@@ -11,6 +11,7 @@ import pandas as pd
 from localgrn.core.errors import InputError, some
 from localgrn.core.options import PathLike
 from localgrn.io.aliases import match_aliases
+from localgrn.io.files import is_path
 from localgrn.io.gaf import is_gaf, read_gaf
 from localgrn.io.gene_ids import GeneFinder
 from localgrn.io.gmt import read_gmt
@@ -31,18 +32,36 @@ class Terms:
     notes: list[str]
 
 
+def ids_in(members: Iterable[object]) -> list[str]:
+    """A lone id is a set of one, which is also how R sends one."""
+    return [members] if isinstance(members, str) else list(map(str, members))
+
+
 def read_gene_sets(source: PathLike | Mapping[str, Iterable[str]], genes: GeneFinder) -> Terms:
     """Read a GMT file, or a mapping from each set's name to its genes."""
     names: dict[str, str] = {}
     if isinstance(source, Mapping):
-        label, pairs = "gene_sets", [(str(gene), str(term)) for term, each in source.items() for gene in each]
-    else:
+        label, pairs = (
+            "gene_sets",
+            [(gene, str(term)) for term, each in source.items() for gene in ids_in(each)],
+        )
+    elif is_path(source):
         label, (names, pairs) = str(source), read_gmt(source)
+    else:
+        raise InputError(
+            f"`gene_sets=` must be a GMT file or a mapping from names to genes, not {type(source).__name__}. "
+            "Give a table of genes and terms as `annotations=`."
+        )
     return _terms(pairs, genes, label, names)
 
 
 def read_annotations(source: Any, ontology: PathLike | None, genes: GeneFinder) -> Terms:
     """Read a GAF file or a table of genes and terms. With an ontology, add each term's ancestors."""
+    if not (is_path(source) or isinstance(source, pd.DataFrame)):
+        raise InputError(
+            f"`annotations=` must be a file or a table of genes and terms, not {type(source).__name__}. "
+            "Give a mapping from names to genes as `gene_sets=`."
+        )
     label = "annotations" if isinstance(source, pd.DataFrame) else str(source)
     if not isinstance(source, pd.DataFrame) and ".gmt" in map(str.lower, Path(source).suffixes):
         return read_gene_sets(source, genes)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.choosing import finder_of
 from localgrn.api.network import Network
+from localgrn.api.networks import check_network
 from localgrn.api.verb import NETWORK, Saves, verb
 from localgrn.core import limits
 from localgrn.core.errors import InputError, some
@@ -86,6 +87,7 @@ def modules(
     from localgrn.analysis.modules import modules_of
     from localgrn.api.results.modules import Modules
 
+    check_network(network)
     parameters = network.result.parameters
     sheet = sheet_for(network.data, samples, parameters.get("replicates"))
     found = modules_of(
@@ -176,9 +178,10 @@ def enrich(
     True
     """
     from localgrn.analysis.enrichment import enriched_terms
-    from localgrn.analysis.terms import read_annotations, read_gene_sets
+    from localgrn.analysis.terms import ids_in, read_annotations, read_gene_sets
     from localgrn.io.gene_ids import GeneFinder
 
+    check_network(network)
     if (annotations is None) == (gene_sets is None) or (gene_sets is not None and ontology is not None):
         raise InputError("Give either `annotations=` (with `ontology=`, for GO) or `gene_sets=`.")
     named = _groups(network, edges, groups, modules, regulators, min_size, seed)
@@ -187,7 +190,7 @@ def enrich(
     # A module may hold a prior's regulator that was not measured, and so is no part of the background.
     unmeasured = set(network._unmeasured)
     named = {
-        group: finder.ids(gene for gene in map(str, members) if gene not in unmeasured)
+        group: finder.ids(gene for gene in ids_in(members) if gene not in unmeasured)
         for group, members in named.items()
     }
     terms = (
@@ -220,6 +223,10 @@ def _groups(
 ) -> Mapping[Any, Iterable[str]]:
     from localgrn.analysis.modules import Partition, read_modules
 
+    if not isinstance(groups, str | Partition | Mapping):
+        raise InputError(
+            f"`groups=` must be modules, a mapping from names to genes, or one of {some(_GROUPS)}."
+        )
     if regulators is not None and groups != "regulons":
         raise InputError("`regulators=` chooses among regulons. Add `groups='regulons'`.")
     if edges is not None and (table is not None or not isinstance(groups, str)):
@@ -232,10 +239,6 @@ def _groups(
         if groups == "regulons":
             return _regulons(network, edges, regulators)
         groups = modules(network, groups, min_size=min_size, seed=seed, edges=edges)
-    if not isinstance(groups, Partition | Mapping):
-        raise InputError(
-            f"`groups=` must be modules, a mapping from names to genes, or one of {some(_GROUPS)}."
-        )
     return groups.sets() if isinstance(groups, Partition) else groups
 
 
@@ -324,6 +327,7 @@ def promoters(
     """
     from localgrn.analysis.promoters import find_promoters
 
+    check_network(network)
     targets = _regulons(network, edges, regulators)
     return find_promoters(
         targets, finder_of(network.data), genome, gff, operons, length, min_operons, max_operons

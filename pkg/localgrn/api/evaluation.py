@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.network import Network, Truth, load
+from localgrn.api.networks import check_not_several
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup
@@ -136,6 +137,10 @@ def compare(
     from localgrn.analysis.evaluation import judge
     from localgrn.api.results.evaluation import Comparison, Evaluation
 
+    if not isinstance(networks, Mapping):
+        raise InputError(
+            f"`networks=` must give each network by name, and not be a {type(networks).__name__}."
+        )
     if not networks:
         raise InputError("There is no network to evaluate. Give at least one.")
     predictions = {name: _prediction(network, options) for name, network in networks.items()}
@@ -148,6 +153,7 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
     from localgrn.io.edge_lists import read_edges
     from localgrn.io.result_file import is_result
 
+    check_not_several(source)
     path, symmetric = Path(source) if is_path(source) else None, options.symmetric
     if path is not None and is_result(path):
         source = load(path)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from localgrn.api.network import Network, load
+from localgrn.api.networks import check_not_several
 from localgrn.api.verb import verb
 from localgrn.core.options import TABLES, Kind, Option
 from localgrn.core.settings import Force, Output
@@ -45,6 +46,7 @@ def export(
     from localgrn.io.export.edges import write_export
     from localgrn.io.result_file import is_result
 
+    check_not_several(network)
     if is_path(network) and is_result(Path(network)):
         network = load(network)
     if isinstance(network, Network):

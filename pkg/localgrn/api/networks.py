@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from localgrn.api.network import Network
 from localgrn.api.verb import FromFiles
-from localgrn.core.errors import counted, some
+from localgrn.core.errors import InputError, counted, some
 from localgrn.core.options import PathLike
 from localgrn.core.spelling import spell
 from localgrn.io.files import check_files, check_result_folder, protecting, write_files
@@ -177,3 +177,14 @@ class Networks(FromFiles, Mapping[str, Network]):
                 listing: lambda path: write_table(index, path),
             }
             write_files(folder, writers, force)
+
+
+def check_not_several(given: object) -> None:
+    if isinstance(given, Networks):
+        raise InputError(f"These are networks by {given.by}. Give one of them: {some(given, 20)}.")
+
+
+def check_network(given: object) -> None:
+    check_not_several(given)
+    if not isinstance(given, Network):
+        raise InputError(f"`network=` must be a Network, not {type(given).__name__}. Load a saved one first.")
