@@ -179,3 +179,12 @@ def test_what_is_not_one_network_is_named(network, tmp_path):
             verb("result")
     with pytest.raises(lg.InputError, match="by name, and not be a list"):
         lg.compare([network], [])
+
+
+def test_groups_give_each_warning_once_from_the_callers_line():
+    x, sheet = switched(0, 0)
+    with pytest.warns(UserWarning, match="cannot resolve") as caught:
+        lg.infer(x, samples=sheet, by="treatment", fdr=1e-7, progress=False)
+    assert {each.filename for each in caught} == {__file__}
+    assert len({str(each.message) for each in caught}) == len(caught)
+    assert str(caught[-1].message).startswith("For drug: ")

@@ -1,6 +1,6 @@
 """`infer` with `by`: prepare once, and run on each group."""
 
-import warnings
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +8,9 @@ from localgrn.api.cells import cell_record
 from localgrn.api.input_name import input_name
 from localgrn.api.networks import Networks
 from localgrn.api.priors import PriorRun
-from localgrn.api.runner import plan_for, run_prepared
-from localgrn.core.errors import DataWarning, InputError, counted, some
+from localgrn.api.runner import cautions_of, plan_for, run_prepared
+from localgrn.api.verb import warn
+from localgrn.core.errors import InputError, counted, some
 from localgrn.core.settings import ReadingOptions, RunOptions
 from localgrn.engine.progress import Progress
 from localgrn.engine.threads import serial_blas
@@ -49,8 +50,14 @@ def infer_by(
         raise InputError(
             f"No {groups.title} is left for a network: {told}. Choose another column with `by=`."
         )
+    cautioned = defaultdict(list)
+    for value, network in networks.items():
+        for caution in cautions_of(network):
+            cautioned[caution].append(value)
+    for caution, values in cautioned.items():
+        warn(caution if len(values) >= len(networks) else f"For {some(values)}: {caution}")
     if groups.skipped:
-        warnings.warn(f"These have no network: {told}.", DataWarning, stacklevel=5)
+        warn(f"These have no network: {told}.")
     found = Networks(networks, groups.title, groups.skipped, groups.notes)
     if progress.shown:
         progress.say(found.summary)

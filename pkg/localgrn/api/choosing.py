@@ -1,11 +1,11 @@
 """From the genes and filters that a user names to a network's rows and cut."""
 
 import os
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from localgrn.api.verb import warn
 from localgrn.core.errors import InputError, some
 from localgrn.core.settings import PATTERNS
 from localgrn.io.files import is_path
@@ -52,7 +52,7 @@ def chosen_genes(data: "Dataset", genes: Any) -> list[str]:
     found, notes = match_genes(genes, finder, "genes asked for")
     for note in notes:
         if "by symbol: " not in note:
-            warnings.warn(note, stacklevel=2)
+            warn(note, UserWarning)
     return sorted(found)
 
 

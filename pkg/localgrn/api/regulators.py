@@ -1,7 +1,6 @@
 """The verbs that score regulators by their targets."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.network import Network, load
 from localgrn.api.networks import Networks
-from localgrn.api.verb import Saves, verb
-from localgrn.core.errors import Caution, DataWarning, InputError
+from localgrn.api.verb import Saves, verb, warn
+from localgrn.core.errors import Caution, InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup, options_of
 from localgrn.core.settings import Expression, ReadingOptions, RunOptions, Samples
 from localgrn.core.spelling import spell
@@ -304,5 +303,5 @@ def _noted(table: "pd.DataFrame", notes: list[str]) -> "pd.DataFrame":
     table.attrs["notes"] = list(map(spell, notes))
     for note in notes:
         if isinstance(note, Caution):
-            warnings.warn(spell(note), DataWarning, stacklevel=5)
+            warn(note)
     return table

@@ -5,7 +5,6 @@ import json
 import math
 import platform
 import sys
-import warnings
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,13 +15,13 @@ from localgrn.analysis.contexts.edges import with_correlations
 from localgrn.api.cells import cell_record, for_these_cells
 from localgrn.api.input_name import input_name
 from localgrn.api.network import Network, cut_result
+from localgrn.api.verb import warn
 from localgrn.core.dataset import Dataset, Shape
-from localgrn.core.errors import Caution, DataWarning, InputError, counted
+from localgrn.core.errors import Caution, InputError, counted
 from localgrn.core.method import MethodOptions, MethodRecord
 from localgrn.core.options import FILES, PathLike, options_of
 from localgrn.core.result import Cut, Result
 from localgrn.core.settings import ReadingOptions, RunOptions
-from localgrn.core.spelling import spell
 from localgrn.core.version import __version__
 from localgrn.engine.checkpoint import Checkpoint
 from localgrn.engine.pearson_test import pearson_q_values
@@ -76,7 +75,7 @@ def run_method(
     of_cells = cell_record(record, own, options, with_prior is not None)
     with serial_blas():
         # With no name for them here, the cells are freed once the method has gone through them.
-        return run_prepared(
+        network = run_prepared(
             record,
             prepare(
                 x,
@@ -92,6 +91,18 @@ def run_method(
             with_prior,
             named,
         )
+    for caution in cautions_of(network):
+        warn(caution)
+    return network
+
+
+def cautions_of(network: Network) -> list[str]:
+    cautions: list[str] = [
+        note for note in (*network.data.notes, *network.result.notes) if isinstance(note, Caution)
+    ]
+    if not network.criteria.keep_all and (message := unresolved(network.criteria, network.selection)):
+        cautions.append(message)
+    return cautions
 
 
 def plan_for(record: MethodRecord, shape: Shape, own: MethodOptions, options: RunOptions) -> Plan:
@@ -164,11 +175,6 @@ def run_prepared(
         network = cut_result(result, cut, pool.count)
     if progress.shown:
         progress.say(network.summary.partition("\n")[2])
-    cautions: list[str] = [note for note in (*data.notes, *result.notes) if isinstance(note, Caution)]
-    if not cut.keep_all and (message := unresolved(cut, network.selection)):
-        cautions.append(message)
-    for caution in cautions:
-        warnings.warn(spell(caution), DataWarning, stacklevel=7)
     return network
 
 

@@ -6,6 +6,7 @@ The modules that declare verbs import nothing heavy at their top, since `--help`
 import functools
 import inspect
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
@@ -13,7 +14,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, cast, get_args, get_origin
 
+from localgrn.core.errors import DataWarning
 from localgrn.core.options import FILES, Kind, Option, is_group, options_of
+from localgrn.core.spelling import spell
 from localgrn.io.files import is_path, parts_of_result, protecting
 from localgrn.io.pipes import rereadable
 
@@ -22,6 +25,11 @@ _SELF = replace(NETWORK, name="network", positional=True, help="The network.")
 
 
 _READ = (*FILES, Kind.FOLDER, Kind.EXPRESSION, Kind.NETWORK, Kind.NETWORKS)
+
+
+def warn(note: str, category: type[Warning] = DataWarning) -> None:
+    """From the user's own line, however deep the call."""
+    warnings.warn(spell(note), category, skip_file_prefixes=(f"{Path(__file__).parents[1]}{os.sep}",))
 
 
 class FromFiles:
