@@ -10,7 +10,7 @@ from scipy import sparse
 import localgrn as lg
 from localgrn.cli.app import app
 from localgrn.core.errors import DataWarning
-from localgrn.methods.activity import Ridge, activities
+from localgrn.methods.activity import Ridge, fit_scorer
 
 REGULATORS = [f"R{number}" for number in range(10)]
 
@@ -86,7 +86,8 @@ def test_a_regulon_without_signs_follows_its_regulator_or_else_most_targets():
 
 def test_the_core_scores_an_empty_regulon_as_zero_and_has_filters_of_unit_length():
     weights = sparse.csr_array(np.kron([[1, 0, 0], [1, -1, 0], [0, 0, 0]], np.ones(5)))
-    found = activities(np.random.default_rng(0).normal(size=(15, 30)), weights)
+    values = np.random.default_rng(0).normal(size=(15, 30))
+    found = fit_scorer(values, weights, 0 * weights, np.full(3, -1)).scores(values)
     assert found[:2].all()
     assert not found[2].any()
     assert np.linalg.norm(Ridge(weights)(np.eye(15)), axis=1) == pytest.approx([1, 1, 0], abs=1e-5)

@@ -13,6 +13,7 @@ from localgrn.analysis.traits import FDR
 from localgrn.core.arrays import Floats
 from localgrn.core.courses import Courses
 from localgrn.core.errors import Caution, InputError, counted, some
+from localgrn.engine.significance import benjamini_hochberg
 from localgrn.methods.activity import Ridge
 
 COLUMNS = [
@@ -63,9 +64,9 @@ def drivers_of(
     if not parts:
         raise InputError(_why_untestable(found.sheet[title], is_factor, adjusted))
     table = pd.concat(parts, ignore_index=True)
-    table["q_value"] = traits.q_values(table["p_value"])
-    table["specific_q_value"] = traits.q_values(
-        np.clip(2 * special.ndtr(-table["specificity"]), table["p_value"], 1)
+    table["q_value"] = benjamini_hochberg(table["p_value"].to_numpy())
+    table["specific_q_value"] = benjamini_hochberg(
+        np.clip(2 * special.ndtr(-table["specificity"].to_numpy()), table["p_value"].to_numpy(), 1)
     )
     labels = traits.labels_of(sheet[title])
     values = sorted(labels.dropna().unique()) if is_factor else []

@@ -10,6 +10,7 @@ from localgrn.analysis import traits, traits_in_time
 from localgrn.core.arrays import Floats
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import is_categorical
+from localgrn.engine.significance import benjamini_hochberg
 from localgrn.kernels.standard import fill_gaps, standardise
 
 COLUMNS = ["module", "column", "value", "r", "p_value", "q_value"]
@@ -77,5 +78,5 @@ def module_traits(
             {"module": int, "r": float, "p_value": float, "q_value": float}
         )
     table = pd.concat(parts, ignore_index=True)
-    table["q_value"] = traits.q_values(table["p_value"])
+    table["q_value"] = benjamini_hochberg(table["p_value"].to_numpy())
     return table.iloc[np.lexsort((-table["t"].abs(), table["p_value"]))][COLUMNS].reset_index(drop=True)

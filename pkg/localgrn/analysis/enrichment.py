@@ -9,6 +9,7 @@ import pandas as pd
 from localgrn.analysis.overlap import overlap_p_values, smallest_null_p_values
 from localgrn.analysis.terms import Terms
 from localgrn.core.errors import InputError, some
+from localgrn.engine.significance import benjamini_hochberg
 
 COLUMNS = "group term name namespace overlap group_size term_size fold p_value q_value westfall_young genes"
 
@@ -33,7 +34,7 @@ def enriched_terms(
             raise InputError(
                 f"Group {name} has genes that were not measured: {some(set(members) - set(genes))}."
             )
-        if len(found) >= max(min_size, 1):
+        if len(found) >= min_size:
             rows[name] = found
     terms = _within_sizes(terms, max(term_sizes[0], 1), term_sizes[1] or len(genes))
     tables = [_test(name, members, genes, terms, fdr) for name, members in rows.items()]
@@ -70,13 +71,11 @@ def _within_sizes(terms: Terms, smallest: int, largest: int) -> Terms:
 
 
 def _test(name: Any, rows: Any, genes: "pd.Index[str]", terms: Terms, fdr: float) -> pd.DataFrame:
-    from scipy.stats import false_discovery_control
-
     carried = terms.members[rows].tocsc()
     overlaps = carried.sum(axis=0)
     term_sizes = terms.table["term_size"].to_numpy()
     p_values = overlap_p_values(overlaps, len(rows), term_sizes, len(genes))
-    q_values = np.atleast_1d(false_discovery_control(p_values))
+    q_values = benjamini_hochberg(p_values)
     kept = np.flatnonzero((q_values <= fdr) & (overlaps > 0))
     kept = kept[np.argsort(p_values[kept], kind="stable")]
     ids = genes.to_numpy()[rows]

@@ -115,12 +115,6 @@ def _moderated(variances: Floats, freedom: int) -> tuple[Floats, float]:
     return (borrowed * common + freedom * variances) / (borrowed + freedom), borrowed
 
 
-def q_values(p_values: Any) -> Floats:
-    from statsmodels.stats.multitest import fdrcorrection
-
-    return np.asarray(fdrcorrection(p_values)[1])
-
-
 def twin_sets(data: Dataset) -> Any:
     """Each sample's set of close twins, where `prepare` found replicates that nobody named."""
     return data.null_model.sets if isinstance(data.null_model, ShuffleReplicates) else None

@@ -46,19 +46,11 @@ class Scorer:
         return np.asarray(self._mixing @ np.vstack([self._sums @ deviations, self._axes @ deviations]))
 
     def scores(self, values: Floats) -> Floats:
-        """A gap counts as its gene's mean."""
+        """Regulators x samples, each with mean 0. A gap counts as its gene's mean."""
         found = np.empty((len(self._mixing), values.shape[1]))
         for columns in spans(0, values.shape[1], max(_VALUES_AT_ONCE // len(values), 16)):
             found[:, columns] = self(_deviations(values[:, columns], self.means))
         return np.asarray(found - found.mean(axis=1, keepdims=True))
-
-
-def activities(values: Floats, weights: Any, unknown: Any = None, own_rows: Ints | None = None) -> Floats:
-    """Regulators x samples, from genes x samples. Each has mean 0, and a spread near 1 if its targets are random.
-
-    The arguments are those of `fit_scorer`. A regulator with no target scores 0.
-    """
-    return fit_scorer(values[:, fitted_samples(values.shape[1])], weights, unknown, own_rows).scores(values)
 
 
 def fitted_samples(count: int) -> Ints:
@@ -66,10 +58,10 @@ def fitted_samples(count: int) -> Ints:
     return np.linspace(0, count - 1, wanted).round().astype(np.int64)
 
 
-def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints | None = None) -> Scorer:
+def fit_scorer(values: Array, weights: Any, unknown: Any, own_rows: Ints) -> Scorer:
     """Learn from genes x samples, which may have gaps, and a sparse regulators x genes matrix of signed weights.
 
-    `unknown` is a like matrix that marks the edges with no sign. By default those are all, if no weight is negative.
+    `unknown` is a like matrix that marks the edges with no sign.
     `own_rows` has each regulator's row among the genes, or -1. It serves only to orient a regulon with no signs.
     """
     given = sparse.csr_array(weights, dtype=float, copy=True)
@@ -80,10 +72,7 @@ def fit_scorer(values: Array, weights: Any, unknown: Any = None, own_rows: Ints 
     scales = _standardise(standardised, float)
     axes = _Axes.of(standardised)
     evened, spread = axes.damp(standardised)
-    if unknown is None:
-        is_unknown = np.full(given.nnz, not (given.data < 0).any())
-    else:
-        is_unknown = np.asarray(sparse.csr_array(unknown)[given.nonzero()], bool).ravel()
+    is_unknown = np.asarray(sparse.csr_array(unknown)[given.nonzero()], bool).ravel()
     _orient(given, is_unknown, evened, own_rows)
 
     learnt, penalties = _reweighted(given, Ridge(given), evened)
@@ -215,7 +204,7 @@ def _reweighted(given: Any, ridge: Ridge, evened: Array) -> tuple[Any, Floats]:
     return learnt, np.maximum(1 / signals / np.sqrt(np.maximum(signals, 1)), _LEAST_PENALTY)
 
 
-def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints | None) -> None:
+def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints) -> None:
     """Fill in the missing signs, from the axis that each regulon's targets share.
 
     A regulon with no sign at all rises with its regulator's level, if the two clearly go together, and otherwise with
@@ -236,7 +225,7 @@ def _orient(given: Any, is_unknown: Array, evened: Array, own_rows: Ints | None)
             shares = sizes * (np.where(free, following, signs * np.abs(following)) + signs * error / 10)
         side = -1 if free.all() and np.sum(sizes * following) < 0 else 1
         signs[free] = np.where(side * following[free] > -_TRUST * error, 1, -1)
-        if free.all() and own_rows is not None and own_rows[regulator] >= 0:
+        if free.all() and own_rows[regulator] >= 0:
             others = (signs * sizes * (given.indices[edges] != own_rows[regulator])) @ targets
             if others @ evened[own_rows[regulator]] < -_CLEAR * np.linalg.norm(others):
                 signs = -signs
