@@ -20,7 +20,7 @@ def cgroups(tmp_path, monkeypatch):
         monkeypatch.delenv(f"SLURM_{name}", raising=False)
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
     monkeypatch.setattr(machine, "OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr("joblib.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 64)
 
     def write(files):
         for name, text in files.items():

@@ -37,9 +37,7 @@ def _numbers(*paths: Path) -> list[int]:
 
 def usable_cores() -> int:
     """The fewest that CPU affinity, the cgroups' quotas and SLURM allow."""
-    import joblib
-
-    limits: list[int] = [joblib.cpu_count()]
+    limits = [os.process_cpu_count() or 1]
     for group in set(_cgroups("cpu")):
         quota = _numbers(group / "cpu.max") or _numbers(
             group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"
