@@ -15,10 +15,12 @@ from click.testing import CliRunner
 import localgrn as lg
 from localgrn.analysis.contexts.mixture import Mixture
 from localgrn.analysis.promoters import Promoters
+from localgrn.api.networks import Networks
 from localgrn.api.results.drivers import Drivers
 from localgrn.api.results.evaluation import Comparison, Evaluation
 from localgrn.api.results.explanation import Explanation
 from localgrn.api.results.modules import Modules
+from localgrn.api.results.regulons import AddedRegulons
 from localgrn.api.results.tree import ModelTree
 from localgrn.api.verb import VERBS
 from localgrn.cli.app import app
@@ -34,6 +36,7 @@ SOURCES = {
 }
 CLASSES = [
     lg.Network,
+    AddedRegulons,
     Explanation,
     Mixture,
     ModelTree,
@@ -52,6 +55,7 @@ PUBLIC |= {
     if not name.startswith("_")
 }
 PUBLIC |= {"Drivers": Drivers, "Drivers.plot": Drivers.plot}  # Its other methods are pandas'.
+PUBLIC |= {"Networks": Networks, "Networks.save": Networks.save}  # Its others are a mapping's.
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -66,7 +70,7 @@ def test_the_docstring_is_whole_and_its_examples_run(name, tmp_path, monkeypatch
     names = dict(vars(inspect.getmodule(documented)))
     examples = doctest.DocTestParser().get_doctest(sections["Examples"], names, name, None, 0)
     failed, tried = doctest.DocTestRunner(verbose=False).run(examples)
-    assert tried > 0 == failed
+    assert tried and not failed
 
 
 def test_every_option_has_help():

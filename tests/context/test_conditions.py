@@ -13,7 +13,7 @@ from made_up import switched
 @given(st.lists(st.integers(0, 3000), min_size=4, max_size=4).filter(any))
 def test_the_tail_is_the_hypergeometric_one(cells):
     both, group, marked, total = cells[0], cells[0] + cells[1], cells[0] + cells[2], sum(cells)
-    expected = hypergeom.logsf(both - 1, total, marked, group) if total else 0
+    expected = hypergeom.logsf(both - 1, total, marked, group)
     assert log_upper_tail(*np.array([[both], [group], [marked], [total]]))[0] == pytest.approx(
         expected, abs=1e-6
     )

@@ -100,9 +100,7 @@ def test_theta_drops_poor_trees_and_regulators_limit_the_models():
     sizes = [len(lg.regnet(x, theta=theta, keep_all=True, progress=False).edges) for theta in (35, 60, None)]
     assert sizes[0] < sizes[1] < sizes[2]
     network = lg.regnet(x, regulators=["g000", "g001"], keep_all=True, progress=False)
-    assert (
-        set(network.edges["source"]) == set(network.tree("g009").means) | {"g000", "g001"} == {"g000", "g001"}
-    )
+    assert set(network.tree("g009").means) <= set(network.edges["source"]) == {"g000", "g001"}
 
 
 def test_the_unit_of_the_data_changes_nothing():

@@ -93,12 +93,14 @@ def test_the_other_methods_find_lagged_and_same_time_edges(method):
     assert found.get(("g004", "g005"), found.get(("g005", "g004"))) == 0
 
 
-def test_order_threads_and_checkpoints_change_nothing(tmp_path):
+def test_order_threads_and_checkpoints_change_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("localgrn.engine.checkpoint.SAVE_EVERY", 0)
     x, sheet = planted()
     x.index = sheet.index = [f"s{number}" for number in range(len(x))]
     plain = lg.infer(x, samples=sheet, checkpoint=tmp_path, **QUIET).edges
     mixed = x.sample(frac=1, random_state=0).iloc[:, ::-1]
     pd.testing.assert_frame_equal(lg.infer(mixed, samples=sheet, progress=False, threads=2).edges, plain)
+    monkeypatch.setattr("localgrn.engine.job.Work.do", None)
     pd.testing.assert_frame_equal(lg.infer(x, samples=sheet, checkpoint=tmp_path, **QUIET).edges, plain)
 
 
