@@ -66,12 +66,6 @@ def test_the_cells_of_one_donor_count_once():
 
     x = cells(len(donors), change=change)
     sheet = pd.DataFrame({"donor": donors, "sex": donors % 2, "diet": donors // 4}, x.index)
-    by_donor, by_cell = (
-        set(
-            lg.modules(lg.infer(x, samples=sheet, donors=name, progress=False)).traits.query(
-                "q_value < 0.05"
-            )["column"]
-        )
-        for name in (None, "none")
-    )
-    assert (by_donor, by_cell) == ({"donor", "diet"}, {"donor", "diet", "sex"})
+    for donors_in, expected in ((None, {"donor", "diet"}), ("none", {"donor", "diet", "sex"})):
+        traits = lg.modules(lg.infer(x, samples=sheet, donors=donors_in, progress=False)).traits
+        assert set(traits["column"][traits["q_value"] < 0.05]) == expected

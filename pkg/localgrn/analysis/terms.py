@@ -33,7 +33,7 @@ class Terms:
 
 
 def ids_in(members: Iterable[object]) -> list[str]:
-    """A lone id is a set of one, which is also how R sends one."""
+    """A lone id is a set of one, not of its letters."""
     return [members] if isinstance(members, str) else list(map(str, members))
 
 

@@ -189,8 +189,8 @@ class Explanation:
         ids = dict(zip(self._labels, (self.source, self.target), strict=True))
         if isinstance(values, pd.DataFrame):
             values = values.rename(columns=ids)
-        elif isinstance(values, pd.Series):
-            values = values.rename(ids.get(str(values.name), values.name))
+        elif isinstance(values, pd.Series) and str(values.name) in ids:
+            values = values.rename(ids[str(values.name)])
         return self.mixture.predict(values, given and ids.get(given, given))
 
     @property
