@@ -375,3 +375,9 @@ def test_by_compares_time_courses_at_each_edges_lag():
     table = lg.infer(x, samples=sheet, by="arm", **NAMED).edges.set_index(["source", "target"])
     assert table.loc[("g002", "g003"), ["lag", "status"]].tolist() == [20, "shared"]
     assert table.query("status == 'specific'")["holds_in"].to_dict() == {("g006", "g007"): "drug"}
+
+
+def test_a_prior_takes_knockouts_beside_a_course():
+    made = lg.simulate(24, 140, time_points=10, knockouts=20)
+    network = lg.infer(made.expression, samples=made.samples, prior=made.truth[::2], **QUIET)
+    assert "20 perturbed genes" in network.summary and len(network.edges)

@@ -108,6 +108,9 @@ class Perturbations:
 
         genes = np.arange(0, len(self._values), math.ceil(self._values.size / _SURVEYED_VALUES))
         some = self.z_scores(genes)
+        some = some[~np.isnan(some).all(axis=1)]  # A row may be flat, as is the activity of an empty regulon.
+        if not len(some):
+            return float(_FREEDOMS[0])
         low, middle, high = np.nanquantile(some, [0.25, 0.5, 0.75], axis=1, keepdims=True)
         scaled = ((some - middle) / np.where(high > low, high - low, np.nan)).ravel()
         if np.isnan(scaled).all():
