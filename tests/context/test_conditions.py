@@ -8,11 +8,12 @@ from scipy.stats import false_discovery_control, fisher_exact, hypergeom
 import localgrn as lg
 from localgrn.kernels.hypergeometric import log_upper_tail
 from made_up import switched
+from made_up_cells import REGULATORS, cells
 
 
 @given(st.lists(st.integers(0, 3000), min_size=4, max_size=4).filter(any))
-def test_the_tail_is_the_hypergeometric_one(cells):
-    both, group, marked, total = cells[0], cells[0] + cells[1], cells[0] + cells[2], sum(cells)
+def test_the_tail_is_the_hypergeometric_one(table):
+    both, group, marked, total = table[0], table[0] + table[1], table[0] + table[2], sum(table)
     expected = hypergeom.logsf(both - 1, total, marked, group)
     assert log_upper_tail(*np.array([[both], [group], [marked], [total]]))[0] == pytest.approx(
         expected, abs=1e-6
@@ -85,6 +86,24 @@ def test_an_adjusted_batch_makes_no_condition():
     ).conditions()
     assert set(table["value"]) & {"odd", "control"} == set()
     assert "drug" in set(table["value"])
+
+
+def test_another_sheet_need_not_repeat_the_cells_donors_or_times():
+    """G0 follows TF0 in two of the three treated donors, and G1 follows TF1 in all three."""
+    donors = np.arange(3000) % 6
+
+    def change(levels, rng):
+        levels.loc[np.isin(donors, [0, 2]), "G0"] = levels["TF0"]
+        levels.loc[donors % 2 == 0, "G1"] = levels["TF1"]
+
+    x = cells(len(donors), n_genes=40, change=change)
+    sheet = pd.DataFrame({"donor": donors, "arm": np.where(donors % 2, "control", "treated")}, x.index)
+    options = {"regulators": REGULATORS, "progress": False}
+    found = lg.infer(x, samples=sheet, **options).conditions(sheet[["arm"]])
+    assert found.query("column == 'arm'")["target"].tolist() == ["G1"]
+    along = sheet.assign(pseudotime=np.linspace(0, 1, len(x)))
+    found = lg.infer(x, samples=along, time="pseudotime", **options).conditions(sheet)
+    assert "G1" in found.query("column == 'arm'")["target"].tolist()
 
 
 @pytest.mark.parametrize("spreads", [False, True])

@@ -59,7 +59,11 @@ def sheet_for(data: Dataset, samples: Any, replicates: str | None) -> pd.DataFra
         sheet = align_sheet(samples, everyone).loc[data.samples]  # Such a sheet goes by its rows' order.
     else:
         sheet = align_sheet(samples, ids).iloc[np.argsort(order)]
-    return unified_labels(sheet, data.genes)[0]
+    sheet = unified_labels(sheet, data.genes)[0]
+    if data.sheet is not None and data.donors is not None and data.donors not in sheet:
+        # Without them, every cell would count as a sample.
+        sheet = sheet.assign(**{data.donors: data.sheet[data.donors].set_axis(sheet.index)})
+    return sheet
 
 
 def columns_of(sheet: pd.DataFrame) -> list[Column]:

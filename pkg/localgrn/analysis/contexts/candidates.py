@@ -67,9 +67,10 @@ def codes_of(margins: Floats | Bools) -> Ints:
     return np.asarray(np.where(margins.max(axis=0) > 0, margins.argmax(axis=0), len(margins)))
 
 
-def _measures_depth(sheet: Any, title: str, shown: Any) -> bool:
+def _measures_depth(sheet: Any, column: Column, shown: Any) -> bool:
     """Every edge is clearer in deeper cells, which is no context."""
-    ranks = pd.DataFrame({"own": sheet[title].to_numpy(), "shown": shown}).rank()
+    own = sheet[column.title].to_numpy() if column.courses is None else column.courses.times
+    ranks = pd.DataFrame({"own": own, "shown": shown}).rank()
     return bool(abs(ranks.corr().to_numpy()[0, 1]) > _FOLLOWS_DEPTH)
 
 
@@ -85,7 +86,7 @@ class Candidates:
         self._seen: dict[bytes, tuple[int, bool]] = {}
         shown = np.count_nonzero(data.values, axis=0) if data.n_cells else None
         for column in sorted(self.columns, key=lambda column: (column.numeric, len(column.values))):
-            if not (data.n_cells and column.numeric and _measures_depth(sheet, column.title, shown)):
+            if not (data.n_cells and column.numeric and _measures_depth(sheet, column, shown)):
                 self._add_column(column)
         self._add_groupings(data.labels)
 
