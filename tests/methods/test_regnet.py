@@ -86,6 +86,8 @@ def test_recovers_the_two_rules_of_the_papers_figure_3():
     )
     np.testing.assert_allclose(tree.predict(new), [8, 10, 6.7, 11.2], atol=0.5)
     assert str(tree).count("IF G") == len(tree.leaves())
+    with pytest.raises(lg.InputError, match="DataFrame of samples x genes, not ndarray"):
+        tree.predict(new.to_numpy())
 
 
 def test_finds_an_edge_whose_slope_flips():
@@ -98,9 +100,7 @@ def test_theta_drops_poor_trees_and_regulators_limit_the_models():
     sizes = [len(lg.regnet(x, theta=theta, keep_all=True, progress=False).edges) for theta in (35, 60, None)]
     assert sizes[0] < sizes[1] < sizes[2]
     network = lg.regnet(x, regulators=["g000", "g001"], keep_all=True, progress=False)
-    assert (
-        set(network.edges["source"]) == set(network.tree("g009").means) | {"g000", "g001"} == {"g000", "g001"}
-    )
+    assert set(network.tree("g009").means) <= set(network.edges["source"]) == {"g000", "g001"}
 
 
 def test_the_unit_of_the_data_changes_nothing():

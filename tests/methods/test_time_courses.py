@@ -93,12 +93,14 @@ def test_the_other_methods_find_lagged_and_same_time_edges(method):
     assert found.get(("g004", "g005"), found.get(("g005", "g004"))) == 0
 
 
-def test_order_threads_and_checkpoints_change_nothing(tmp_path):
+def test_order_threads_and_checkpoints_change_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("localgrn.engine.checkpoint.SAVE_EVERY", 0)
     x, sheet = planted()
     x.index = sheet.index = [f"s{number}" for number in range(len(x))]
     plain = lg.infer(x, samples=sheet, checkpoint=tmp_path, **QUIET).edges
     mixed = x.sample(frac=1, random_state=0).iloc[:, ::-1]
     pd.testing.assert_frame_equal(lg.infer(mixed, samples=sheet, progress=False, threads=2).edges, plain)
+    monkeypatch.setattr("localgrn.engine.job.Work.do", None)
     pd.testing.assert_frame_equal(lg.infer(x, samples=sheet, checkpoint=tmp_path, **QUIET).edges, plain)
 
 
@@ -378,3 +380,9 @@ def test_by_compares_time_courses_at_each_edges_lag():
     table = lg.infer(x, samples=sheet, by="arm", **NAMED).edges.set_index(["source", "target"])
     assert table.loc[("g002", "g003"), ["lag", "status"]].tolist() == [20, "shared"]
     assert table.query("status == 'specific'")["holds_in"].to_dict() == {("g006", "g007"): "drug"}
+
+
+def test_a_prior_takes_knockouts_beside_a_course():
+    made = lg.simulate(24, 140, time_points=10, knockouts=20)
+    network = lg.infer(made.expression, samples=made.samples, prior=made.truth[::2], **QUIET)
+    assert "20 perturbed genes" in network.summary and len(network.edges)

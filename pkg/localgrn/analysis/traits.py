@@ -115,12 +115,6 @@ def _moderated(variances: Floats, freedom: int) -> tuple[Floats, float]:
     return (borrowed * common + freedom * variances) / (borrowed + freedom), borrowed
 
 
-def q_values(p_values: Any) -> Floats:
-    from statsmodels.stats.multitest import fdrcorrection
-
-    return np.asarray(fdrcorrection(p_values)[1])
-
-
 def twin_sets(data: Dataset) -> Any:
     """Each sample's set of close twins, where `prepare` found replicates that nobody named."""
     return data.null_model.sets if isinstance(data.null_model, ShuffleReplicates) else None
@@ -143,3 +137,19 @@ def once_for_twins(
     else:
         enough = shared[title].count() >= 2 * _FEWEST_SETS
     return (units.means(scores), shared) if enough else (scores, sheet)
+
+
+def once_for_donors(
+    scores: Floats, sheet: pd.DataFrame, title: str, is_factor: bool, donors: "pd.Series[Any] | None"
+) -> tuple[Floats, pd.DataFrame] | None:
+    """Average the cells of one donor that have the same value.
+
+    Not for an amount that varies within donors, such as pseudotime, nor where no group has two of them.
+    """
+    if donors is None or donors.name == title:
+        return None
+    own, values = Groups(donors), Groups(sheet[title])
+    units = Groups(own.codes * len(values) + values.codes)
+    if len(units) <= len(values) if is_factor else len(units) > len(own):
+        return None
+    return units.means(scores), shared_rows(sheet, units)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from localgrn.api.network import Network, Truth
+from localgrn.api.network import Network, Truth, load
+from localgrn.api.networks import check_not_several
 from localgrn.api.verb import Saves, verb
 from localgrn.core.errors import InputError
 from localgrn.core.options import TABLES, Kind, Option, OptionGroup
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from localgrn.analysis.evaluation import Prediction
     from localgrn.api.results.evaluation import Comparison, Evaluation
     from localgrn.datasets.simulate import Simulation
-
-from localgrn.api.network import load
 
 _RESTRICTIONS = {
     "none": "All",
@@ -138,6 +137,10 @@ def compare(
     from localgrn.analysis.evaluation import judge
     from localgrn.api.results.evaluation import Comparison, Evaluation
 
+    if not isinstance(networks, Mapping):
+        raise InputError(
+            f"`networks=` must give each network by name, and not be a {type(networks).__name__}."
+        )
     if not networks:
         raise InputError("There is no network to evaluate. Give at least one.")
     predictions = {name: _prediction(network, options) for name, network in networks.items()}
@@ -150,20 +153,20 @@ def _prediction(source: Any, options: JudgingOptions) -> "Prediction":
     from localgrn.io.edge_lists import read_edges
     from localgrn.io.result_file import is_result
 
+    check_not_several(source)
     path, symmetric = Path(source) if is_path(source) else None, options.symmetric
     if path is not None and is_result(path):
         source = load(path)
     if isinstance(source, Network):
-        genes, data = list(source.data.label_of), source.data
         return Prediction(
             source.candidates,
             source.edges,
             not source.directed,
-            genes,
+            list(source.data.label_of),
             source.regulators,
-            symbols=data.symbols,
+            symbols=source.data.symbols,
             prior=source._prior,
-            unmeasured=genes[data.n_measured :],
+            unmeasured=source._unmeasured,
         )
     if symmetric is None and path and path.name == "edges.tsv" and is_result(path.with_name("network.npz")):
         symmetric = not load(path.parent).directed
