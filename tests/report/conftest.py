@@ -27,7 +27,11 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program
     options.add_argument("--headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(gecko)) as driver:
+    service = webdriver.FirefoxService(gecko)
+    service.send_remote_shutdown_command = lambda: (
+        None
+    )  # geckodriver refuses it, and Selenium leaks the answer.
+    with webdriver.Firefox(options, service) as driver:
         yield driver
 
 

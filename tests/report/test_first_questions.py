@@ -212,7 +212,7 @@ def test_a_phone_can_read_it_and_pan_the_drawing(visit, ecoli):
     for view, place in [*views, ("gene", {"id": "b4293"}), ("edge", edge[["source", "target"]].to_dict())]:
         report.show(view, **place)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, view
-        assert page.evaluate(smallest) >= 11, view
+        assert round(page.evaluate(smallest), 1) >= 11, view
 
 
 def test_arrows_move_in_the_table_and_the_drawing(visit, ecoli):

@@ -20,20 +20,18 @@ def test_a_runs_own_page_describes_activities_without_testing_them(visit, saved)
     made = lg.simulate(150, 120)
     hub = made.truth["regulator"].mode()[0]
     groups = np.array(["low", "middle", "high"])[(made.expression[hub].rank().astype(int) - 1) // 40]
-    sheet = made.samples.assign(state=groups)
+    sheet = made.samples.assign(state=groups, dose=made.expression[hub])
     network, page = saved(lg.infer(made.expression, samples=sheet, progress=False))
     activity, report = lg.activity(made.expression, network), visit(page)
-    for title, value in (("state", "high"), ("age", "age")):
-        found = report.run(
-            """async ([title, name]) => (await correlationsOf(DRIVERS.tracks(), sheetColumn(title)))
-                .filter(({ row }) => row === name)""",
-            [title, hub],
-        )
-        wanted = np.corrcoef(activity[hub], sheet[title] == value if title == "state" else sheet[title])[0, 1]
-        assert {each["value"]: each["r"] for each in found}[value] == pytest.approx(wanted, abs=0.005)
     report.show("drivers", column="state")
-    assert hub in report.text("#map-drivers") and "any may be chance" in report.text()
-    assert report.show("gene", id=hub.lower()).text("main h2").startswith(hub)
+    assert hub in report.texts("#map-drivers text") and "any may be chance" in report.text()
+    shown = [number(text) for text in report.texts("#map-drivers text") if re.fullmatch(r"[01]\.\d\d", text)]
+    assert to_hundredths(np.corrcoef(activity[hub], groups == "high")[0, 1]) in shown
+    names = [
+        text for text in report.show("drivers", column="dose").texts("#map-drivers text") if text in activity
+    ]
+    assert names[0] == activity.corrwith(sheet["dose"]).idxmax()
+    assert report.show("gene", id=hub.lower()).text("h2").startswith(hub)
 
 
 def test_activity_drivers_and_traits_are_those_of_their_verbs(visit, tmp_path):

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from localgrn.api.network import Network, load
 from localgrn.api.networks import Networks
 from localgrn.api.verb import Saves, verb, warn
 from localgrn.core.errors import Caution, InputError
-from localgrn.core.options import TABLES, Kind, Option, OptionGroup, options_of
+from localgrn.core.options import TABLES, Kind, Option, OptionGroup, as_path, options_of
 from localgrn.core.settings import Expression, ReadingOptions, RunOptions, Samples
 from localgrn.core.spelling import spell
 from localgrn.io.files import is_path
@@ -281,7 +280,7 @@ def _scored(
 
 def _opened(regulons: Any) -> Any:
     if is_path(regulons):
-        path = Path(regulons).expanduser()
+        path = as_path(regulons)
         if path.is_dir() or path.suffix == ".npz" or (path.is_file() and is_network_file(path)):
             return load(path)
     return regulons
