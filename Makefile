@@ -10,7 +10,7 @@ demo: $(READY)
 		--samples test-data/samples.tsv -o demo-output --force
 
 test: $(READY)
-	$(BIN)/python -m pytest --ignore tests/docs --ignore tests/report
+	$(BIN)/python -m pytest --numprocesses logical --dist loadfile --ignore tests/docs --ignore tests/report
 
 # Firefox's tests need geckodriver, which .ci/run puts in .gecko, and skip without it.
 test-report: $(READY)

@@ -13,6 +13,7 @@ from localgrn.methods.dynamics.sampling import RULED_OUT, SLOTS, Terms, sample_m
 from localgrn.prepare.innovations import Innovations
 from localgrn.prepare.preparation import prepare
 from localgrn.prepare.time_columns import read_times
+from localgrn.prepare.trends import spent_samples
 
 QUIET = {"progress": False, "threads": 1}
 NAMED = {"time": "minutes", "series": "flask", **QUIET}
@@ -335,6 +336,13 @@ def test_a_response_that_builds_up_and_fades_is_no_context(shared):
     """DREAM4's edges never change, though its treatments end half-way."""
     edges = lg.infer(shared / "data/dream4/size100/insilico_size100_1_timeseries.tsv", **QUIET).edges
     assert len(edges) > 40 and edges["pattern"].isin(["local", "reversing"]).mean() < 0.1
+
+
+def test_rounding_does_not_choose_the_samples_that_a_trend_spends():
+    by_time = np.tile(np.eye(21), (10, 1)) / np.sqrt(10)
+    for seed in range(5):
+        turned = by_time @ np.linalg.qr(np.random.default_rng(seed).normal(size=(21, 21)))[0]
+        assert spent_samples(turned).tolist() == list(range(21))
 
 
 def real_less_shuffled_evidence(layout, seed):

@@ -61,7 +61,8 @@ def spent_samples(basis: Floats) -> Ints:
     """As many samples as the basis has terms, which between them pin it down."""
     from scipy.linalg import qr
 
-    pivots: Ints = qr(basis.T, mode="r", pivoting=True)[1]
+    # Samples of one time serve equally well, and rounding would choose among them differently on each machine.
+    pivots: Ints = qr(basis.T * np.linspace(1.001, 1, len(basis)), mode="r", pivoting=True)[1]
     return np.sort(pivots[: basis.shape[1]])
 
 

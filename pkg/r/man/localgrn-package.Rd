@@ -16,5 +16,10 @@ Input that you can cure raises a condition of class \code{localgrn_input_error}.
 \author{
 \strong{Maintainer}: The localgrn developers \email{localgrn@example.org}
 
+Authors:
+\itemize{
+  \item The localgrn developers \email{localgrn@example.org}
+}
+
 }
 \keyword{internal}
