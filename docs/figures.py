@@ -30,6 +30,9 @@ def main(data: str | None = None) -> None:
         "mmuP",
     )
 
+    study = lg.example("time-course", data)
+    explained(lg.infer(study.expression, samples=study.samples, time="time", series="series"), "G46", "G47")
+
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
