@@ -23,7 +23,7 @@ dependencies:
   - r-knitr
   - r-rmarkdown
   - r-lintr
-  - r-roxygen2
+  - r-roxygen2=8.1.0
   - pandoc
   - qpdf
   # What Debian's Bioconductor classes import.

@@ -41,7 +41,10 @@ pack_argument <- function(value, name) {
     pack_table(matrix_as_edges(value, name))
   } else if (is.list(value)) {
     pack_list(value, name)
-  } else if (name %in% repeated_arguments || (name %in% gene_list_arguments && !is_file(value))) {
+  } else if (name %in% repeated_arguments) {
+    ids <- pack_ids(value, name)
+    if (length(ids) == 1) ids[[1]] else ids # Another verb may take just one value under this name.
+  } else if (name %in% gene_list_arguments && !is_file(value)) {
     pack_ids(value, name)
   } else {
     pack_scalar(value, name)
