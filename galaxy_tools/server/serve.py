@@ -113,14 +113,15 @@ def run_tests(site: Site, key: str, paths: list[Path], python: Path) -> int:
     command = [BIN / "planemo", "test", "--engine", "external_galaxy", "--no_shed_install"]
     command += ["--galaxy_url", site.url, "--galaxy_admin_key", site.admin_key, "--galaxy_user_key", key]
     command += ["--test_timeout", str(SECONDS_FOR_A_TEST)]
+    commands = []
+    # These come first, since planemo imports each workflow a second time.
+    if in_browser := [path for path in paths if path.suffix == ".py"]:
+        commands.append([python, "-m", "pytest", *in_browser])
     # planemo cannot report on tools and workflows in one run.
     batches = ([path for path in paths if path.suffix == ending] for ending in (".xml", ".yml"))
-    statuses = [subprocess.run([*command, *batch], check=False).returncode for batch in batches if batch]
-    if in_browser := [path for path in paths if path.suffix == ".py"]:
-        variables = os.environ | {"GALAXY_URL": site.url, "GALAXY_KEY": key}
-        statuses.append(
-            subprocess.run([python, "-m", "pytest", *in_browser], env=variables, check=False).returncode
-        )
+    commands += [[*command, *batch] for batch in batches if batch]
+    variables = os.environ | {"GALAXY_URL": site.url, "GALAXY_KEY": key}
+    statuses = [subprocess.run(each, env=variables, check=False).returncode for each in commands]
     if failed := any(statuses):
         show_log(site, "server")
         show_log(site, "worker")
