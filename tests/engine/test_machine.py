@@ -70,8 +70,9 @@ def test_ulimit_counts_less_what_is_mapped_already(cgroups, monkeypatch):
 
     used = SimpleNamespace(vms=700 * MB, data=300 * MB, rss=200 * MB)
     monkeypatch.setattr("psutil.Process.memory_info", lambda _: used)
+    none = resource.RLIM_INFINITY
     monkeypatch.setattr(
-        resource, "getrlimit", lambda kind: (900 * MB if kind == resource.RLIMIT_AS else -1, -1)
+        resource, "getrlimit", lambda kind: (900 * MB if kind == resource.RLIMIT_AS else none, none)
     )
     assert machine.usable_memory() == 400 * MB
 
