@@ -114,19 +114,15 @@ class _Body:
             or any(any(each.to_pylist()) for each in table.columns[layout.width :])
         ):
             return 0
-        values = np.array([table[j].to_numpy() for j in layout.values], float).T
+        values = np.asarray(table.select(layout.values).to_tensor(null_to_nan=True), float)
         labels = [pc.utf8_trim_whitespace(table[j]) for j in layout.labels]
         comments = 0 in layout.labels and pc.any(pc.match_substring_regex(labels[0], "^[#`]")).as_py()
-        if (
-            comments
-            or np.isinf(values).any()
-            or (table[layout.values[0]].null_count and np.isnan(values).all(axis=1).any())
-        ):
+        if comments or np.isinf(values).any() or np.isnan(values[np.isnan(values[:, 0])]).all(axis=1).any():
             return 0
         first = self.source.lines.number + 1
         self.lines += range(first, first + count)
         self._check_size()
-        self.values += self.numbers.mark_gaps(values).tobytes()
+        self.values += self.numbers.mark_gaps(values).ravel().data
         for cells, column in zip(self.labels, labels, strict=True):
             cells += column.to_numpy().tolist()
         return count

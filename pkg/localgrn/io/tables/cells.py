@@ -86,6 +86,8 @@ class NumberReader:
         self._unproven: str | None = None
         """A cell such as 1,234, whose comma passes for a decimal one until a plain 552 turns up."""
         self._had_plain = False
+        self._spells_gaps = bool(spellings)
+        """Arrow is slower when it must look for words, so it does not until one turns up."""
 
     @classmethod
     def of(cls, reading: ReadingOptions, separator: str = "\t") -> NumberReader:
@@ -134,20 +136,28 @@ class NumberReader:
 
     def _read_plain(self, text: str) -> Floats:
         # As a single column, the cost does not depend on the table's width.
-        data = text.encode()
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=["cell"], use_threads=False, block_size=len(data) + 1),
-            pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
-            self._conversion({"cell": pa.float64()}),
-        )
-        return np.asarray(table["cell"].to_numpy())
+        lines = pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False)
+        return np.asarray(self._parsed(text, lines, {"cell": pa.float64()})["cell"].to_numpy())
 
-    def _conversion(self, types: dict[str, Any]) -> Any:
-        gaps = sorted({form for gap in self._gaps for form in (gap, gap.upper(), gap.title())})
-        return pyarrow.csv.ConvertOptions(
-            column_types=types, null_values=gaps, decimal_point=self._mark or "."
-        )
+    def _parsed(self, text: str, form: Any, types: dict[str, Any]) -> Any:
+        data, known = text.encode(), self._gaps if self._spells_gaps else {""}
+        gaps = sorted({each for gap in known for each in (gap, gap.upper(), gap.title())})
+        try:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(
+                    column_names=list(types), use_threads=False, block_size=len(data) + 1
+                ),
+                form,
+                pyarrow.csv.ConvertOptions(
+                    column_types=types, null_values=gaps, decimal_point=self._mark or "."
+                ),
+            )
+        except pa.ArrowInvalid:
+            if self._spells_gaps:
+                raise
+            self._spells_gaps = True
+            return self._parsed(text, form, types)
 
     def read_rows(self, text: str, width: int, numeric: Collection[int]) -> Any:
         """Regular rows as an Arrow table, or None if a cell, such as the first with a mark, needs a closer look."""
@@ -155,16 +165,9 @@ class NumberReader:
             return None
         number = pa.float64() if self._mark else pa.int64()
         types = {str(j): number if j in numeric else pa.string() for j in range(width)}
-        data = text.encode()
+        form = pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False)
         try:
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(
-                    column_names=list(types), use_threads=False, block_size=len(data) + 1
-                ),
-                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
-                self._conversion(types),
-            )
+            return self._parsed(text, form, types)
         except pa.ArrowInvalid:
             return None
 
