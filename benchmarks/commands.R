@@ -15,7 +15,10 @@ calls <- alist(
   rewiring = run(rewiring, by = "treatment"),
   `infer--prior` = run(infer, prior = "truth.tsv"),
   `infer--by` = run(infer, by = "treatment"),
-  `infer--time` = infer(course, "course/regulators.txt", samples = "course/samples.tsv", time = "time", progress = FALSE),
+  `infer--time` = infer(
+    course,
+    regulators = "course/regulators.txt", samples = "course/samples.tsv", time = "time", progress = FALSE
+  ),
   `rewired-regulators` = rewired_regulators("rewired"),
   activity = activity(x, "truth.tsv"),
   drivers = drivers(x, "truth.tsv", samples = "samples.tsv", by = "treatment"),
@@ -35,6 +38,6 @@ calls <- alist(
 )
 for (name in names(calls)) {
   seconds <- system.time(eval(calls[[name]]))[["elapsed"]]
-  if (seconds < 15) seconds <- min(seconds, system.time(eval(calls[[name]]))[["elapsed"]])
+  seconds <- min(seconds, system.time(eval(calls[[name]]))[["elapsed"]])
   cat(name, sprintf("%.2f", seconds), "\n")
 }

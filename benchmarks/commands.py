@@ -66,7 +66,9 @@ def time_all(folder, n_genes, n_samples):
         f"infer --prior truth.tsv {inputs}": lambda: lg.infer(x, prior=simulation.truth, **given).edges,
         f"infer --by treatment {inputs}": lambda: lg.infer(x, by="treatment", **given).edges,
         f"infer --time time {in_time}": lambda: (
-            lg.infer(course.expression, course.regulators, samples=course.samples, time="time", **QUIET).edges
+            lg.infer(
+                course.expression, regulators=course.regulators, samples=course.samples, time="time", **QUIET
+            ).edges
         ),
         "rewired-regulators rewired": lambda: lg.load(folder / "rewired").rewired_regulators(),
         f"activity {known}": lambda: lg.activity(x, simulation.truth),
