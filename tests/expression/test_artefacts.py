@@ -30,6 +30,12 @@ def test_independent_genes_give_about_no_edge(number, name):
     assert len(method(ARTEFACTS[name](np.random.default_rng(number), 1), progress=False).edges) <= 2
 
 
+@pytest.mark.parametrize("method", [lg.infer, lg.dbomm, lg.regnet])
+def test_the_genes_of_a_small_panel_do_not_repress_each_other(rng, method):
+    """They make up the depth between them, so in cells of one depth more of one is less of another."""
+    assert len(method(ARTEFACTS["raw cells, 40 genes"](rng, 5), progress=False).edges) <= 2
+
+
 @pytest.mark.parametrize(
     "form", ["voom", "log2(count + 1)", "CPM", "normalised cells", "log1p cells", "scaled cells"]
 )

@@ -8,7 +8,7 @@ import pandas as pd
 from localgrn.core.arrays import Floats, Ints
 from localgrn.core.dataset import Dataset
 from localgrn.core.groups import Groups
-from localgrn.kernels.keyed_random import keys_of, mix
+from localgrn.kernels.keyed_random import draws, keys_of, mix
 
 _FEWEST_SHUFFLED, _FEWEST_EVENED, _MOST_BANDS = 10, 50, 100
 _FEWEST_CELLS = 300
@@ -51,6 +51,21 @@ def as_scored(data: Dataset) -> Dataset:
     return replace(data, values=values, noiseless=noiseless, batches=bands.codes)
 
 
+def _undo_closure(values: Floats, noiseless: Floats, shares: Floats) -> None:
+    """Among cells of one depth, more of one gene means less of another, which shows in a small panel.
+
+    One draw for each cell, which each gene takes by the root of its share, gives back what fixing the depth took.
+    """
+    from localgrn.kernels.ranks import normal_scores, rank
+
+    drawn = normal_scores(rank(draws(keys_of(["depth"]), values.shape[1]).astype(float)))[0]
+    loadings = np.sqrt(shares / np.maximum(1 - shares, 0.5))
+    for ranked, plain, loading in zip(values, noiseless, loadings, strict=True):
+        if spread := plain.std():
+            ranked += loading * np.mean(ranked * plain) / spread * drawn
+            plain += loading * spread * drawn
+
+
 def _of_cells(data: Dataset) -> Dataset:
     """Ties are broken by draws that the gene's id fixes, or a cell's zeros would tell which band it is in."""
     from localgrn.kernels.ranks import normal_scores, rank
@@ -65,6 +80,7 @@ def _of_cells(data: Dataset) -> Dataset:
         # A count of 1 is a higher level in a shallower cell, so its rank must not go by that.
         places = rank(cells.counts(members).T.astype(float)).below
         values[:, members] = normal_scores(rank(places + mix(keys[:, None], members) / 2.0**65))
+    _undo_closure(values, noiseless, cells.shares)
     if len(cells.covariates):
         covariates = bands.centred(cells.covariates)
         values -= values @ np.linalg.pinv(covariates, 1e-8) @ covariates
