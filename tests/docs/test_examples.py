@@ -196,7 +196,8 @@ def test_the_page_on_cells_finds_what_it_says(follow):
     best = names["found"].specific.query("rank <= 5").groupby("value")["regulator"].agg(set)
     assert "SPI1" in best["CD14+"] and "SPIB" in best["B cell"] and "TBX21" in best["NK cell"]
     assert names["why"].pattern == "between"
-    assert ("FOS", "JUN") in map(tuple, np.sort(names["nets"].edges.query("status == 'shared'")[["source", "target"]]))
+    shared = names["nets"].edges.query("status == 'shared'")
+    assert {"FOS", "JUN"} in map(set, shared[["source", "target"]].to_numpy())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
