@@ -66,8 +66,8 @@ def methods_text(
     if data.regulators is not None:
         count = len({data.genes[row] for row in data.regulators})
         sentences.append(f"Only {counted(count, 'regulator')} could be the source of an edge.")
-    # A stored result of an ensemble without direct edges had another recipe.
     sentences += sentences_on_time(result)
+    # A stored result of an ensemble without direct edges had another recipe.
     if method.score and not (method.origin and (result.pairs.p_direct is None or follows_lags(result))):
         sentences.append(f"The score is {method.score}.")
     if result.prior is not None:

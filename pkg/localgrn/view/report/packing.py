@@ -1,4 +1,4 @@
-"""Packs the page's data into compressed blocks, which `scripts/unpacking.js` opens when a view needs them."""
+"""Packs the page's data into compressed blocks, which `scripts/base/unpacking.js` opens when a view needs them."""
 
 import json
 import zlib
