@@ -144,7 +144,7 @@ NULL
 NULL
 
 #' @name infer
-#' @return A [localgrn_network]. With `by`, a named list of them, whose `as.data.frame()` compares their edges.
+#' @return A [localgrn_network]. With `by`, a named list of them; `as.data.frame()` compares their edges.
 #' @examples
 #' made <- simulate_expression(30, 100)
 #' net <- infer(made$expression, regulators = made$regulators)

@@ -145,7 +145,7 @@ outnumber its columns.}
 on the same genes and scale, and one table says which edges they share.}
 }
 \value{
-A \link{localgrn_network}. With \code{by}, a named list of them, whose \code{as.data.frame()} compares their edges.
+A \link{localgrn_network}. With \code{by}, a named list of them; \code{as.data.frame()} compares their edges.
 }
 \description{
 It keeps the edges that the target's other regulators do not explain away. Each has a sign, a q-value,
