@@ -154,7 +154,10 @@ def test_a_run_goes_on_after_ctrl_c_and_kill(tmp_path):
             while saved() < before + 5 and process.poll() is None:
                 time.sleep(0.005)
             process.send_signal(stop)
-            log = process.communicate()[1]
+            try:
+                log = process.communicate(timeout=120)[1]
+            finally:
+                process.kill()
         assert process.returncode == {signal.SIGINT: 130, signal.SIGKILL: -9}[stop]
         assert "Traceback" not in log
         assert not (tmp_path / "out/edges.tsv").exists()

@@ -3,8 +3,9 @@
 import functools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, Protocol
 
 import numpy  # noqa: F401  Loads the BLAS that is to be limited.
@@ -35,16 +36,66 @@ def in_order[Task](
             pending.cancel()
 
 
+class _Job:
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self._call, self._cancelled = call, False
+        self._outcome: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+
+    def run(self) -> None:
+        try:
+            self._outcome.put((None if self._cancelled else self._call(), None))
+        except BaseException as error:
+            self._outcome.put((None, error))
+
+    def result(self) -> Any:
+        value, error = self._outcome.get()
+        if error is not None:
+            raise error
+        return value
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+
 class Threads:
-    def __init__(self, count: int, pool: ThreadPoolExecutor) -> None:
-        self.count, self._pool = count, pool
+    """Ctrl-C can leave one of ThreadPoolExecutor's locks held, and its shutdown then hangs. These queues take none."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self._closed = count, False
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._workers: list[Thread] = []
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            if self._closed:
+                job.cancel()
+            job.run()
+            del job  # Or an idle thread would keep its last result alive.
+        self._jobs.put(None)  # For the next thread.
+
+    def _submit(self, call: Callable[[], Any]) -> _Job:
+        assert not self._closed
+        self._jobs.put(job := _Job(call))
+        if len(self._workers) < self.count:
+            (worker := Thread(target=self._work, name="localgrn", daemon=True)).start()
+            self._workers.append(worker)
+        return job
+
+    def close(self) -> None:
+        """Drops the jobs that wait, and lets those under way end."""
+        self._closed = True
+        self._jobs.put(None)
+        for worker in self._workers:
+            worker.join()
 
     def map[Task, Result](
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[Result]:
         if self.count == 1:
             return map(function, tasks)
-        return in_order(lambda task: self._pool.submit(function, task), tasks, lambda: 4 * self.count)
+        return in_order(
+            self._submit, (functools.partial(function, task) for task in tasks), lambda: 4 * self.count
+        )
 
 
 @functools.cache
@@ -61,10 +112,9 @@ def serial_blas() -> Any:
 @contextmanager
 def threads(count: int | None) -> Iterator[Threads]:
     """By default, as many as the cores that this process may use."""
-    count = count or usable_cores()
-    pool = ThreadPoolExecutor(count, "localgrn")
+    pool = Threads(count or usable_cores())
     with serial_blas():
         try:
-            yield Threads(count, pool)
+            yield pool
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.close()
