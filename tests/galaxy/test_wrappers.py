@@ -37,7 +37,6 @@ def fields_of(tool):
 
 def test_every_command_has_a_tool():
     called = {command.name for name in NAMES for command, _ in calls(load_tool(name))}
-    # The report is an output of the tools that make a network.
     assert set(app.commands) - called == {"benchmark"}
     assert set(app.commands["benchmark"].commands) <= called
 

@@ -28,9 +28,8 @@ def firefox():
     options.binary_location = program
     options.add_argument("--headless")
     service = webdriver.FirefoxService(gecko)
-    service.send_remote_shutdown_command = lambda: (
-        None
-    )  # geckodriver refuses it, and Selenium leaks the answer.
+    # geckodriver refuses it, and Selenium leaks the answer.
+    service.send_remote_shutdown_command = lambda: None
     with webdriver.Firefox(options, service) as driver:
         yield driver
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, cast, get_args, get_origin
 
 from localgrn.core.errors import DataWarning
-from localgrn.core.options import FILES, Kind, Option, is_group, options_of
+from localgrn.core.options import FILES, Kind, Option, as_path, is_group, options_of
 from localgrn.core.spelling import spell
 from localgrn.io.files import is_path, parts_of_result, protecting
 from localgrn.io.pipes import rereadable
@@ -42,7 +42,7 @@ def _paths_in(value: Any, kind: Kind) -> Iterator[Path]:
     if isinstance(value, FromFiles):
         yield from value._inputs
     elif is_path(value):
-        for path in {Path(name).absolute() for name in (value, os.path.expanduser(value))}:  # noqa: PTH111
+        for path in {Path(value).absolute(), as_path(value).absolute()}:
             yield from [path] if kind in (Kind.EXPRESSION, Kind.FOLDER) else parts_of_result(path)
     elif kind in (Kind.EXPRESSION, Kind.NETWORKS) and isinstance(value, Mapping | list | tuple):
         for each in value.values() if isinstance(value, Mapping) else value:

@@ -7,15 +7,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from localgrn.view.layout import HEIGHT, WIDTH, Drawing
-from localgrn.view.palette import CHANGE_COLOURS, PATTERN_COLOURS, module_colour
+from localgrn.view.palette import CHANGE_COLOURS, MODULE_COLOURS, PATTERN_COLOURS, module_colour
 from localgrn.view.style import new_figure, plain
 
 _INCHES = 8.0
 _POINTS = 72 * _INCHES / WIDTH
-
-
-def _key_order(entry: tuple[str, int]) -> tuple[bool, int]:
-    return entry[0] == module_colour(0), entry[1]
 
 
 def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
@@ -52,9 +48,13 @@ def network_figure(drawing: Drawing, directed: bool, title: str) -> Figure:
         axes.text(gene["x"], gene["y"] - gene["radius"] - 3, plain(gene["label"]), ha="center", **font)
     keys = [Line2D([], [], color=colour, label=name) for name, colour in palette.items() if name in patterns]
     keys.append(Line2D([], [], color=PATTERN_COLOURS["global"], linestyle="--", label="negative"))
-    for colour, module in dict(sorted(zip(colours, genes["module"], strict=True), key=_key_order)).items():
-        name = "a smaller module, or none" if colour == module_colour(0) else f"module {module}"
-        keys.append(Line2D([], [], color=colour, marker="o", linestyle="", label=name))
+    names = {colour: f"module {number}" for number, colour in enumerate(MODULE_COLOURS, 1)}
+    names[module_colour(0)] = "a smaller module, or none"
+    keys += [
+        Line2D([], [], color=colour, marker="o", linestyle="", label=name)
+        for colour, name in names.items()
+        if colour in colours
+    ]
     figure.legend(
         handles=keys, loc="outside lower center", ncols=min(len(keys), 5), frameon=False, fontsize=9
     )
